@@ -1,0 +1,1 @@
+"""MkDocs plugins for technical explanations."""

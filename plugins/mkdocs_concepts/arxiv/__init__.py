@@ -1,0 +1,1 @@
+"""Checking arXiv identifiers against arXiv's records."""

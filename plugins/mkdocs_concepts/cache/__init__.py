@@ -1,0 +1,1 @@
+"""Rebuilding only what changed."""

@@ -1,0 +1,1 @@
+"""Citations and reading lists from BibTeX."""

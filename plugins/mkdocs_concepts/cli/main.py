@@ -1,0 +1,42 @@
+"""The `concepts` command. Each subcommand is the function of its name in the module of its name."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from mkdocs_concepts.cli.output import Exit
+from mkdocs_concepts.problems import ProblemError
+
+_COMMANDS = ("new", "verify", "add", "links", "tokens", "freeze")
+
+
+class _Commands(click.Group):
+    """Imports only the subcommand that runs, so that each starts quickly."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"mkdocs_concepts.cli.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ProblemError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(Exit.WRONG_USE)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="mkdocs-concepts")
+def concepts() -> None:
+    """Start, check and maintain a site made with mkdocs-concepts.
+
+    Exit status: 0 fine, 1 problems found, 2 wrong use or configuration, 3 something could not be checked.
+    """

@@ -1,0 +1,72 @@
+"""The record of a rendered page: what it read, what it found, and what is wrong with it."""
+
+from __future__ import annotations
+
+import hashlib
+from contextvars import ContextVar
+from dataclasses import asdict, dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from mkdocs_concepts.problems import Place, Problem
+
+
+@dataclass
+class Facts:
+    """All that rendering a page yields besides its HTML. It is plain JSON, so that it can be cached with the HTML."""
+
+    is_note: bool = False
+    found: dict[str, list[Any]] = field(default_factory=dict)
+    """What site-wide results are made from, such as the keys cited, under names like "cite.keys"."""
+    inputs: dict[str, dict[str, str]] = field(default_factory=dict)
+    """The fingerprint of each thing that the HTML depends on, by kind and name."""
+    assets: list[str] = field(default_factory=list)
+    """The scripts and styles that the page needs, such as "cite/preview.js"."""
+    problems: list[Problem] = field(default_factory=list)
+
+    def add(self, name: str, value: Any) -> None:
+        self.found.setdefault(name, []).append(value)
+
+    def all(self, name: str) -> list[Any]:
+        return self.found.get(name, [])
+
+    def depends_on(self, kind: str, name: str, fingerprint: str) -> None:
+        """Record an input. The feature also puts a function in `Site.fingerprints[kind]` that gives today's value."""
+        self.inputs.setdefault(kind, {})[name] = fingerprint
+
+    def reads(self, path: Path) -> None:
+        """Record a file as an input, even a missing one. Call it before reading, so that a racing edit is noticed."""
+        name = str(path.absolute())
+        self.depends_on("file", name, file_fingerprint(name))
+
+    def needs(self, asset: str) -> None:
+        if asset not in self.assets:
+            self.assets.append(asset)
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Facts:
+        problems = [Problem(**{**p, "place": p["place"] and Place(**p["place"])}) for p in data["problems"]]
+        return cls(**{**data, "problems": problems})
+
+
+rendering: ContextVar[Facts | None] = ContextVar("rendering", default=None)
+"""The facts of the page that MkDocs is rendering now. Extensions get them through `extension.facts_of`."""
+
+
+def file_fingerprint(path: str) -> str:
+    """The SHA-256 of a file, or "" when it cannot be read."""
+    try:
+        stat = Path(path).stat()
+        return _hash_file(path, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+    except (OSError, ValueError):
+        return ""
+
+
+@lru_cache(maxsize=16384)
+def _hash_file(path: str, *_version: int) -> str:
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

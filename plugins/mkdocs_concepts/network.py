@@ -1,0 +1,50 @@
+"""The HTTP client. Every request goes through here, so `CONCEPTS_OFFLINE` stops them all."""
+
+from __future__ import annotations
+
+import os
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import TYPE_CHECKING, Any
+
+from mkdocs_concepts.problems import ProblemError
+
+if TYPE_CHECKING:
+    import httpx
+
+
+def is_offline() -> bool:
+    return os.environ.get("CONCEPTS_OFFLINE", "").strip().lower() not in {"", "0", "false", "no", "off"}
+
+
+def client(**options: Any) -> httpx.Client:
+    import httpx
+
+    return httpx.Client(**_with_defaults(options))
+
+
+def async_client(**options: Any) -> httpx.AsyncClient:
+    import httpx
+
+    return httpx.AsyncClient(**_with_defaults(options))
+
+
+def retry_after(response: httpx.Response) -> float | None:
+    """The seconds that the server asks us to wait, if it says."""
+    value = response.headers.get("Retry-After", "").strip()
+    if value.isdecimal():
+        return float(value)
+    try:
+        moment = parsedate_to_datetime(value)
+    except ValueError:
+        return None
+    return max(0.0, (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds())
+
+
+def _with_defaults(options: dict[str, Any]) -> dict[str, Any]:
+    from importlib.metadata import version
+
+    if is_offline():
+        raise ProblemError("CONCEPTS_OFFLINE is set, so no request was made.", "Unset it to use the network.")
+    headers = {"User-Agent": f"mkdocs-concepts/{version('mkdocs-concepts')}", **options.get("headers", {})}
+    return {"timeout": 10, "follow_redirects": True, **options, "headers": headers}

@@ -1,0 +1,1 @@
+"""Jupyter notebooks rendered through the site's own Markdown."""

@@ -1,0 +1,1 @@
+"""Raw notes: shown in development, absent from production."""

@@ -1,0 +1,1 @@
+"""Concept pages, lessons, papers, maths and Markdown twins."""

@@ -1,0 +1,147 @@
+"""The base of every plugin here, and the events that they share."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from markupsafe import Markup
+from mkdocs.config.base import Config, LegacyConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.structure.files import File, Files, InclusionLevel
+
+from mkdocs_concepts import assets, templating
+from mkdocs_concepts.facts import Facts, rendering
+from mkdocs_concepts.problems import ProblemError, report
+from mkdocs_concepts.site import Rendered, Site
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+    from mkdocs.config.defaults import MkDocsConfig
+    from mkdocs.livereload import LiveReloadServer
+    from mkdocs.structure.pages import Page
+
+    from mkdocs_concepts.watching import Watcher
+
+Options = TypeVar("Options", bound=Config)
+
+if TYPE_CHECKING:
+    _Plugin = BasePlugin
+else:
+    # MkDocs makes a class out of `BasePlugin[X]`, and cannot when X is a type variable.
+    _Plugin = {Options: BasePlugin}
+
+SHARED = "concepts"
+"""The name under which the shared events stand among the site's plugins."""
+
+
+class ConceptsPlugin(_Plugin[Options]):
+    """A feature's plugin. It overrides `configure` in place of `on_config`.
+
+    One instance lasts through all the rebuilds of `mkdocs serve`; `site` is new for each.
+    """
+
+    site: Site
+    # Production is the safe guess for a caller that builds without announcing a command.
+    command = "build"
+    dirty = False
+
+    def configure(self, site: Site) -> None:
+        """Add the feature's extensions and assets. A `ProblemError` stops the build with its message."""
+
+    def on_startup(self, *, command: str, dirty: bool) -> None:
+        self.command, self.dirty = command, dirty
+
+    def on_config(self, config: MkDocsConfig) -> None:
+        if SHARED not in config.plugins:
+            config.plugins[SHARED] = SharedEvents()
+        self.site = shared_events(config).join(config, self.command)
+        try:
+            self.configure(self.site)
+        except ProblemError as error:
+            raise PluginError(str(error)) from error
+
+
+def shared_events(config: MkDocsConfig) -> SharedEvents:
+    shared = config.plugins[SHARED]
+    assert isinstance(shared, SharedEvents)
+    return shared
+
+
+class SharedEvents(BasePlugin[LegacyConfig]):
+    """What must happen once a build, however many of the plugins are on. The first of them adds this."""
+
+    site: Site
+    _is_configuring = False
+    # `mkdocs serve` loads new plugins for each rebuild, but offers its server only after the first build.
+    _watcher: Watcher | None = None
+
+    def join(self, config: MkDocsConfig, command: str) -> Site:
+        if not self._is_configuring:
+            self._is_configuring = True
+            self.site = Site(config, command=command)
+            self.site.add_extension("mkdocs_concepts.extension")
+            self.site.add_assets([assets.BASE_STYLE])
+            templating.use_overrides(config.theme.custom_dir)
+            if config.theme.custom_dir:
+                self.site.watched.add(Path(config.theme.custom_dir))
+        return self.site
+
+    def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        self._is_configuring = False
+
+    # Late, so that plugins which look through the files do not meet ours.
+    @event_priority(-90)
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        for asset in self.site.published_assets:
+            uri, source = assets.site_path(asset), str(assets.source_path(asset))
+            if files.get_file_from_path(uri) is None:  # A site's own file of that name replaces ours.
+                files.append(File.generated(config, uri, abs_src_path=source, inclusion=InclusionLevel.INCLUDED))
+
+    # First, so that the record exists for every other event of the page.
+    @event_priority(1000)
+    def on_pre_page(self, page: Page, /, *, config: MkDocsConfig, files: Files) -> None:
+        file = page.file
+        facts = Facts(is_note=file.src_uri in self.site.notes or file.inclusion.is_excluded())
+        self.site.pages[file.src_uri] = Rendered(page, facts)
+
+    # Last before the page is rendered, and first after.
+    @event_priority(-1000)
+    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
+        if rendered := self.site.pages.get(page.file.src_uri):
+            rendering.set(rendered.facts)
+
+    @event_priority(1000)
+    def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
+        rendering.set(None)
+
+    # After the features have filled in what depends on other pages.
+    @event_priority(-1000)
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        for rendered in self.site.pages.values():
+            # Scripts go in the content because Material's instant navigation runs only those.
+            for script in (asset for asset in rendered.facts.assets if asset.endswith(".js")):
+                tag = Markup('\n<script type="module" src="{}"></script>')
+                rendered.page.content = (
+                    f"{rendered.page.content}{tag.format(rendered.link_to(assets.site_path(script)))}"
+                )
+        report(self.site.all_problems())
+        self._watch_inputs()
+
+    def on_build_error(self, *, error: Exception) -> None:
+        rendering.set(None)
+
+    # After any plugin that changes how the server watches.
+    @event_priority(-100)
+    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
+        from mkdocs_concepts.watching import Watcher
+
+        SharedEvents._watcher = Watcher(server)
+        self._watch_inputs()
+
+    def _watch_inputs(self) -> None:
+        if self._watcher is not None:
+            read = {name for rendered in self.site.pages.values() for name in rendered.facts.inputs.get("file", ())}
+            paths = self.site.watched | set(map(Path, read))
+            self._watcher.follow(path for path in paths if not path.is_relative_to(self.site.config.docs_dir))

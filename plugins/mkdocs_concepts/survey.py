@@ -1,0 +1,96 @@
+"""Renders a site's pages for their facts, so that commands need no Markdown parser of their own."""
+
+from __future__ import annotations
+
+import logging
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
+from mkdocs.config.base import LegacyConfig
+from mkdocs.exceptions import MkDocsException
+from mkdocs.plugins import BasePlugin, event_priority, get_plugins
+
+from mkdocs_concepts.plugin import ConceptsPlugin, shared_events
+from mkdocs_concepts.problems import ProblemError
+from mkdocs_concepts.site import Site
+
+if TYPE_CHECKING:
+    from mkdocs.config.defaults import MkDocsConfig
+
+
+def load_site_config(config_file: Path, *, plugins: Sequence[str] = (), **overrides: Any) -> MkDocsConfig:
+    """The site's configuration, with `plugins` added on their defaults where the site does not list them."""
+    if not config_file.is_file():
+        raise ProblemError(f"There is no {config_file}.", "Run this beside mkdocs.yml, or name the file with -f.")
+    with mkdocs_errors_as_problems():
+        config = load_config(str(config_file.absolute()), **{"strict": False, **overrides})
+    for name in plugins:
+        if name not in config.plugins:
+            plugin = get_plugins()[name].load()()
+            plugin.load_config({}, config.config_file_path)
+            config.plugins[name] = plugin
+    return config
+
+
+def survey(
+    config_file: Path, *, plugins: Sequence[str] = (), prepare: Callable[[MkDocsConfig], None] | None = None
+) -> Site:
+    """Render every page, raw notes included, and stop before `on_env`. Nothing is published and nothing logged.
+
+    `prepare` can adjust the plugins before they are configured.
+    """
+    with tempfile.TemporaryDirectory(prefix="concepts-") as scratch:
+        config = load_site_config(config_file, plugins=plugins, site_dir=scratch)
+        config.plugins["concepts-survey"] = _StopWhenRendered()
+        with mkdocs_errors_as_problems():
+            config.plugins.on_startup(command="build", dirty=False)
+            for plugin in config.plugins.values():
+                if isinstance(plugin, ConceptsPlugin):
+                    plugin.command = "survey"
+            if prepare:
+                prepare(config)
+            try:
+                with suppress(_PagesRendered):
+                    build(config, serve_url="/")  # With a `serve_url`, MkDocs renders drafts too.
+            finally:
+                config.plugins.on_shutdown()
+    return shared_events(config).site
+
+
+@contextmanager
+def mkdocs_errors_as_problems() -> Iterator[None]:
+    """Silence MkDocs' log, and turn its refusal to build into a `ProblemError` with the logged reasons."""
+    logger = logging.getLogger("mkdocs")
+    errors = _Errors(logging.ERROR)
+    before = logger.handlers, logger.propagate
+    logger.handlers, logger.propagate = [errors], False
+    try:
+        yield
+    except (MkDocsException, UnicodeDecodeError) as error:
+        raise ProblemError("\n".join(errors.messages) or str(error)) from error
+    finally:
+        logger.handlers, logger.propagate = before
+
+
+class _Errors(logging.Handler):
+    def __init__(self, level: int) -> None:
+        super().__init__(level)
+        self.messages: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.messages.append(record.getMessage())
+
+
+class _PagesRendered(Exception):
+    pass
+
+
+class _StopWhenRendered(BasePlugin[LegacyConfig]):
+    @event_priority(2000)
+    def on_env(self, *_: Any, **__: Any) -> None:
+        raise _PagesRendered

@@ -1,0 +1,1 @@
+"""Token figures and measurements, computed at build time."""

@@ -1,0 +1,96 @@
+import os
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.support.project import PATIENCE, Project
+from tests.support.servers import folder_server
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+# Set at import, so that fixtures of every scope and their subprocesses stay off the network.
+os.environ["CONCEPTS_OFFLINE"] = "1"
+for name in ("CONCEPTS_PREVIEW", "CONCEPTS_ARXIV_API", "CONCEPTS_VOCAB_DIR", "GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY"):
+    os.environ.pop(name, None)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CONCEPTS_TEST_NO_SKIP"):
+        report.outcome = "failed"
+        report.longrepr = f"No test may skip in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path / "project")
+
+
+@pytest.fixture(scope="session")
+def test_data():
+    if not (folder := os.environ.get("CONCEPTS_TEST_DATA")):
+        pytest.skip("CONCEPTS_TEST_DATA does not name the folder of outside data")
+    return Path(folder).absolute()
+
+
+@pytest.fixture
+def host():
+    """`host(folder)` serves a built site until the test ends, and returns its address."""
+    with ExitStack() as stack:
+        yield lambda folder: stack.enter_context(folder_server(folder))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    # Per module, because Playwright keeps an event loop running that would get in the way of `asyncio.run`.
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not on PATH")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=PATIENCE * 1000 / 3)
+    with sync_playwright() as playwright:
+        # No name resolves, so the browser can reach loopback and nothing else.
+        flags = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+
+
+@pytest.fixture
+def new_tab(browser):
+    """`new_tab(**options)` opens a tab with Playwright's context options. Its `errors` lists what it logged."""
+    with ExitStack() as stack:
+
+        def open_tab(**options):
+            tab = stack.enter_context(browser.new_context(**options)).new_page()
+            tab.set_default_timeout(PATIENCE * 1000)
+            tab.errors = []
+            tab.on("pageerror", lambda error: tab.errors.append(str(error)))
+            tab.on("console", lambda message: message.type == "error" and tab.errors.append(message.text))
+            return tab
+
+        yield open_tab
+
+
+@pytest.fixture(scope="session")
+def axe():
+    """`axe(tab, selector)` lists axe-core's serious and critical violations within `selector`."""
+    script = Path(__file__).parent.parent / ".cache/node_modules/axe-core/axe.min.js"
+    if not script.is_file():
+        pytest.skip("axe-core is not installed: run `make axe`")
+
+    def violations(tab, selector="html"):
+        tab.evaluate(script.read_text("utf-8"))
+        found = tab.evaluate("selector => axe.run(selector, {resultTypes: ['violations']})", selector)["violations"]
+        return [
+            f"{violation['id']}: {node['html'][:200]} {node['failureSummary']}"
+            for violation in found
+            if violation["impact"] in {"serious", "critical"}
+            for node in violation["nodes"]
+        ]
+
+    return violations
