@@ -1,0 +1,85 @@
+"""Turns the LaTeX of a BibTeX field into plain text or HTML, and plain text into LaTeX."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+from markupsafe import Markup, escape
+
+from mkdocs_concepts.cite.addresses import clean_address, web_address
+from mkdocs_concepts.cite.marks import ADDRESS, CLOSE, OPEN, TAGS, typeset
+
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
+_SPACES = re.compile(r"[^\S\u00a0]+")
+_LINK = re.compile(
+    r"\\url\s*\{(?P<url>[^{}]*)\}"
+    r"|\\href\s*\{(?P<href>[^{}]*)\}(?:\s*\{(?P<words>(?:[^{}]|\{[^{}]*\})*+)\})?"
+    r"|(?P<bare>https?://[^\s{}<>\"]*[^\s{}<>\".,;:)\\])"
+)
+_MARK = re.compile(f"{OPEN}(?P<style>.)(?P<inner>[^{OPEN}{CLOSE}]*){CLOSE}")
+_HELD_ADDRESS = re.compile(f"{ADDRESS}([0-9]+){ADDRESS}")
+_SCRIPTS = {"^": str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"), "_": str.maketrans("0123456789+-", "₀₁₂₃₄₅₆₇₈₉₊₋")}
+_ESCAPES = str.maketrans(
+    {character: f"\\{character}" for character in "#$%&_"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"{": r"\textbraceleft{}", "}": r"\textbraceright{}"}
+)
+
+
+def latex_to_text(latex: str) -> str:
+    """Plain text in NFC, on one line. What is not valid LaTeX, such as a bare `%`, stays as typed."""
+    text, links = _decode(latex)
+    while OPEN in text:
+        text = _MARK.sub(lambda mark: mark["inner"].translate(_SCRIPTS.get(mark["style"], {})), text)
+    if links:
+        text = _HELD_ADDRESS.sub(lambda held: links[int(held[1])][1], text)
+    return text.replace("\u00a0", " ").strip()
+
+
+def latex_to_html(latex: str) -> Markup:
+    """Escaped text, with emphasis, scripts and links to web addresses as elements."""
+    text, links = _decode(latex)
+    html = str(escape(text))
+    while OPEN in html:
+        html = _MARK.sub(lambda mark: "<{0}>{1}</{0}>".format(TAGS[mark["style"]], mark["inner"]), html)
+    if links:
+        html = _HELD_ADDRESS.sub(lambda held: _link_html(*links[int(held[1])]), html)
+    return Markup(html)
+
+
+def addresses_in(latex: str) -> Iterator[str]:
+    """The addresses that `latex_to_html` links to."""
+    return (address for address, _ in _decode(latex)[1] if address)
+
+
+def text_to_latex(text: str) -> str:
+    """LaTeX that stands for `text` and cannot end its field."""
+    return _CONTROL.sub("", text).translate(_ESCAPES)
+
+
+@lru_cache(maxsize=8192)
+def _decode(latex: str) -> tuple[str, tuple[tuple[str, str], ...]]:
+    """Text with marks, and the address and words of each link that is held out of it."""
+    links: list[tuple[str, str]] = []
+
+    def hold(link: re.Match[str]) -> str:
+        address = clean_address(link["url"] or link["href"] or link["bare"] or "")
+        links.append((web_address(address), latex_to_text(link["words"]) if link["words"] else address))
+        return f"{ADDRESS}{len(links) - 1}{ADDRESS}"
+
+    text = _LINK.sub(hold, _SPACES.sub(" ", _CONTROL.sub("", latex)))
+    if "\\" in text or "$" in text:
+        # Slow to import and to run, and most fields do not need it.
+        from mkdocs_concepts.cite.macros import expand
+
+        text = expand(text)
+    else:
+        text = typeset(text)
+    return unicodedata.normalize("NFC", _SPACES.sub(" ", text).strip()), tuple(links)
+
+
+def _link_html(address: str, words: str) -> str:
+    return Markup('<a href="{}">{}</a>').format(address, words) if address else escape(words)

@@ -1,0 +1,155 @@
+"""All the entries of a site's `.bib` files, with strings and cross-references resolved."""
+
+from __future__ import annotations
+
+import glob
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeAlias
+
+from mkdocs_concepts.cite.bibfile import BibFile, Value, read_bibfile
+from mkdocs_concepts.cite.bibtex import MONTHS
+from mkdocs_concepts.cite.crossref import inherit
+from mkdocs_concepts.cite.entries import Entry
+from mkdocs_concepts.facts import file_fingerprint
+from mkdocs_concepts.files import read_text, shown_path
+from mkdocs_concepts.problems import Place, Problem, ProblemError
+
+DEFAULT_PATTERN = "bib/*.bib"
+LONGEST_JOINED_VALUE = 100_000
+
+Remember: TypeAlias = Callable[[str, str, Callable[[], BibFile]], BibFile]
+
+# Only the newest version of each is kept.
+_files: dict[Path, tuple[str, BibFile]] = {}
+_libraries: dict[tuple[Path, tuple[str, ...]], tuple[list[tuple[Path, str]], Library]] = {}
+
+
+class Library(Mapping[str, Entry]):
+    """Entries by key, in the order written. Of two with one key, the first counts."""
+
+    def __init__(self, files: Sequence[Path] = ()) -> None:
+        self.files = list(files)
+        self.problems: list[Problem] = []
+        """An entry's problems are info, since they matter only if it is cited. A whole file's are warnings."""
+        self._entries: dict[str, Entry] = {}
+        self._problems_by_key: dict[str, list[Problem]] = {}
+
+    def __getitem__(self, key: str) -> Entry:
+        return self._entries[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._entries)
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def problems_of(self, key: str) -> list[Problem]:
+        """The problems of one entry, which may be too broken to be in the library."""
+        return self._problems_by_key.get(key, [])
+
+    def _report(self, key: str, place: Place, message: str, remedy: str) -> None:
+        problem = Problem(message, remedy, place, level="info")
+        self.problems.append(problem)
+        self._problems_by_key.setdefault(key, []).append(problem)
+
+    def _add_files(self, files: Mapping[str, BibFile]) -> None:
+        # A string may be defined in any file, but the last definition above its use comes first.
+        strings = dict(MONTHS)
+        for file in files.values():
+            for _, name, value in file["strings"]:
+                strings[name] = _join(value, strings, lambda *_: None)
+        for path, file in files.items():
+            for fault in file["faults"]:
+                self._report(fault["key"], Place(path, fault["line"]), fault["message"], fault["remedy"])
+            self._add_entries(path, file, strings)
+        inherit(self._entries, self._report)
+        self.problems.sort(key=lambda problem: (problem.place.path, problem.place.line) if problem.place else ("", 0))
+
+    def _add_entries(self, path: str, file: BibFile, strings: dict[str, str]) -> None:
+        definitions = list(reversed(file["strings"]))
+        for written in file["entries"]:
+            while definitions and definitions[-1][0] <= written["line"]:
+                _, name, value = definitions.pop()
+                strings[name] = _join(value, strings, lambda *_: None)
+            key, fields = written["key"], {}
+            for name, value in written["fields"].items():
+                if not isinstance(value, str):
+                    faults: list[tuple[str, str]] = []
+                    value = _join(value, strings, faults.append)
+                    for fault in faults:
+                        self._report(key, Place(path, written["lines"][name]), *fault)
+                if value := value.strip():
+                    fields[name] = value
+            entry = Entry(key, written["kind"], fields, path, written["line"], written["lines"])
+            first = self._entries.setdefault(key, entry)
+            if first is not entry and _content(first) != _content(entry):
+                message = f"The key '{key}' already names a different entry at {first.place()}, which is the one used."
+                self._report(key, entry.place(), message, "Rename or delete one of them.")
+
+
+def load_library(root: Path, patterns: Sequence[str], remember: Remember | None = None) -> Library:
+    """The library in the files that `patterns` match under `root`. While they are unchanged it is the same object."""
+    matches = {pattern: _matches(root, pattern) for pattern in patterns}
+    paths = list(dict.fromkeys(path for found in matches.values() for path in found))
+    versions = [(path, file_fingerprint(str(path))) for path in paths]
+    known = _libraries.get((root, tuple(patterns)))
+    if known and known[0] == versions:
+        return known[1]
+    library = Library(paths)
+    for pattern, found in matches.items():
+        if not found and pattern != DEFAULT_PATTERN:
+            remedy = "Correct the 'bib' option, whose paths are relative to mkdocs.yml."
+            library.problems.append(Problem(f"No BibTeX file matches '{pattern}'.", remedy))
+    files = {}
+    for path, version in versions:
+        shown = shown_path(path, root)
+        try:
+            files[shown] = _read(path, shown, version, remember)
+        except ProblemError as error:
+            library.problems.append(replace(error.problem, place=error.problem.place or Place(shown)))
+    library._add_files(files)
+    _libraries[root, tuple(patterns)] = versions, library
+    return library
+
+
+def _matches(root: Path, pattern: str) -> list[Path]:
+    if (root / pattern).is_file():
+        return [root / pattern]
+    # Some tools save "Library.BIB".
+    spelt = pattern.removesuffix(".bib") + ".[bB][iI][bB]" if pattern.endswith(".bib") else pattern
+    return [root / name for name in sorted(glob.glob(spelt, root_dir=root, recursive=True)) if (root / name).is_file()]
+
+
+def _read(path: Path, shown: str, version: str, remember: Remember | None) -> BibFile:
+    def parse() -> BibFile:
+        return read_bibfile(read_text(path, shown))
+
+    if path not in _files or _files[path][0] != version:
+        _files[path] = version, remember(f"cite.file:{shown}", version, parse) if remember else parse()
+    return _files[path][1]
+
+
+def _join(value: Value, strings: Mapping[str, str], report: Callable[[tuple[str, str]], None]) -> str:
+    if isinstance(value, str):
+        return value
+    parts = list(value)
+    for index in range(1, len(parts), 2):
+        name = parts[index]
+        parts[index] = strings.get(name.lower(), name)
+        if name.lower() not in strings and not _is_month(name):
+            report((f"The string '{name}' is not defined.", "Define it with @string, or put it in braces."))
+    if sum(map(len, parts)) > LONGEST_JOINED_VALUE:
+        report((f"The strings add up to more than {LONGEST_JOINED_VALUE:,} characters.", "Shorten them."))
+        return ""
+    return "".join(parts)
+
+
+def _is_month(name: str) -> bool:
+    """Crossref exports `month = July`, and IEEE `month = Sept`."""
+    return len(name) >= 3 and MONTHS.get(name[:3].lower(), "").lower().startswith(name.lower().rstrip("."))
+
+
+def _content(entry: Entry) -> tuple[str, dict[str, list[str]]]:
+    return entry.kind, {name: value.split() for name, value in entry.fields.items()}

@@ -1,0 +1,84 @@
+"""The people and bodies in an `author` or `editor` field."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from mkdocs_concepts.cite.latex import latex_to_text
+
+_AND = re.compile(r"\\.|[{}]|(?<!\S)and(?!\S)", re.IGNORECASE)
+_OTHERS = re.compile(r"(?:^|,?\s+)\{?et\.?[ ~]al\.?\}?$|^\{?others\}?$", re.IGNORECASE)
+_BRACED = re.compile(r"\{(?!\\)(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+\}")
+_NAMED_PART = re.compile(r"(?:^|,)\s*([a-z-]+)\s*=\s*((?:[^,{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+)")
+_SUFFIX = re.compile(r",?\s+(\{?(?:Jr\.?|Sr\.?|II|III|IV)\}?)$")
+# The space in `Fran\c cois` or `S\o ren` ends a macro, not a word.
+_ACCENT_AND_LETTER = re.compile(r"(\\[Hbcdkruv]) +([A-Za-z])")
+_LETTER_MACRO = re.compile(r"(\\(?:aa|AA|ae|AE|oe|OE|[ijlLoO]|ss)) +(?=[a-z])")
+
+
+@dataclass(frozen=True)
+class Name:
+    """Decoded text. A corporate name is all in `family`."""
+
+    given: str = ""
+    particle: str = ""
+    family: str = ""
+    suffix: str = ""
+    is_corporate: bool = False
+
+    @property
+    def surname(self) -> str:
+        """The name in a citation: "de la Clergerie"."""
+        return f"{self.particle} {self.family}".strip()
+
+    def __str__(self) -> str:
+        return " ".join(part for part in (self.given, self.surname, self.suffix) if part)
+
+
+def parse_names(field: str) -> tuple[tuple[Name, ...], bool]:
+    """The names in a field's raw LaTeX, and whether it says that there are others."""
+    names = []
+    has_others = False
+    for written in _split(" ".join(field.split())):
+        named, others = _OTHERS.subn("", written)
+        has_others = has_others or bool(others)
+        if (name := _parse_name(named)).family:
+            names.append(name)
+    return tuple(names), has_others
+
+
+def _split(field: str) -> list[str]:
+    """Split before decoding, while braces still show which "and" belongs to a name."""
+    names = []
+    depth = start = 0
+    for mark in _AND.finditer(field):
+        depth += {"{": 1, "}": -1}.get(mark[0], 0)
+        if depth == 0 and mark[0].isalpha():
+            names.append(field[start : mark.start()])
+            start = mark.end()
+    return [name.strip(" ,") for name in (*names, field[start:])]
+
+
+@lru_cache(maxsize=16384)
+def _parse_name(latex: str) -> Name:
+    if _BRACED.fullmatch(latex):
+        return Name(family=latex_to_text(latex), is_corporate=True)
+    if "family" in (named := dict(_NAMED_PART.findall(latex))):  # biblatex: family=Berg, given=Anna, prefix=van den
+        given, particle, family, suffix = (named.get(part, "") for part in ("given", "prefix", "family", "suffix"))
+    else:
+        given, particle, family, suffix = _parts(latex)
+    return Name(latex_to_text(given), latex_to_text(particle), latex_to_text(family), latex_to_text(suffix))
+
+
+def _parts(latex: str) -> tuple[str, str, str, str]:
+    from bibtexparser.middlewares.names import parse_single_name_into_parts
+
+    latex = _LETTER_MACRO.sub(r"{\1}", _ACCENT_AND_LETTER.sub(r"\1{\2}", latex))
+    # BibTeX wants "King, Jr, Martin", but people also write "Martin King Jr" and "King, Martin, Jr".
+    suffix = ""
+    if (found := _SUFFIX.search(latex)) and " " in latex[: found.start()]:
+        latex, suffix = latex[: found.start()], found[1]
+    parts = parse_single_name_into_parts(latex, strict=False)
+    return " ".join(parts.first), " ".join(parts.von), " ".join(parts.last), " ".join(parts.jr) or suffix
