@@ -29,6 +29,10 @@ _libraries: dict[tuple[Path, tuple[str, ...]], tuple[list[tuple[Path, str]], Lib
 class Library(Mapping[str, Entry]):
     """Entries by key, in the order written. Of two with one key, the first counts."""
 
+    # Compared by identity, so that what is worked out from a library can be kept beside it.
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
+
     def __init__(self, files: Sequence[Path] = ()) -> None:
         self.files = list(files)
         self.problems: list[Problem] = []

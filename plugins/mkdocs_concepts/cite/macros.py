@@ -26,6 +26,7 @@ _SWITCHES = {"em": "e", "it": "e", "itshape": "e", "sl": "e", "bf": "b", "bfseri
 _SILENT = ["sc", "scshape", "rm", "sf", "cal", "normalfont", "upshape", "small", "relax", "protect", "-", "/", "@"]
 _SYMBOLS = {
     **dict.fromkeys(_SILENT, ""),
+    **{logo: logo for logo in ["TeX", "LaTeX", "BibTeX"]},
     "hyphen": "-",
     "slash": "/",
     "\\": " ",
@@ -131,7 +132,7 @@ class _Decoder(latex2text.LatexNodes2Text):  # type: ignore[misc]
                 continue
             text = self.node_to_text(node)
             if name and self._is_unknown(name) and not _has_argument(nodelist, index):
-                text = name + node.macro_post_space  # Such as \TeX. With an argument it is taken for a style.
+                text = name + node.macro_post_space  # Such as \METAFONT. With an argument it is taken for a style.
             if script:
                 reach = 1 if isinstance(node, latexwalker.LatexCharsNode) else len(text.rstrip())
                 text, script = styled(script, text[:reach]) + text[reach:], ""

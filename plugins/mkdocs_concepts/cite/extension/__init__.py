@@ -1,0 +1,53 @@
+"""Citations, reference lists, `reading-list` and `bibliography`, as a Markdown extension."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from markdown import Markdown
+from pymdownx.blocks import BlocksExtension, BlocksProcessor
+
+from mkdocs_concepts.cite.extension.blocks import BibliographyBlock, ReadingListBlock, ReadingListItems
+from mkdocs_concepts.cite.extension.finish import FinishPage
+from mkdocs_concepts.cite.extension.inline import CitationProcessor
+from mkdocs_concepts.cite.extension.page import CitingPage
+from mkdocs_concepts.cite.library import DEFAULT_PATTERN
+from mkdocs_concepts.cite.styles import STYLES
+from mkdocs_concepts.extension import record_facts
+from mkdocs_concepts.problems import ProblemError
+
+
+class CiteExtension(BlocksExtension):  # type: ignore[misc]
+    def __init__(self, **options: Any) -> None:
+        self.config = {
+            "bib": [DEFAULT_PATTERN, "A BibTeX file, a glob, or a list of them."],
+            "style": ["author-year", "author-year or numeric."],
+            "root": ["", "The folder that paths start from. The default is the working directory."],
+        }
+        super().__init__(**options)
+        if self.getConfig("style") not in STYLES:
+            raise ProblemError(
+                f"There is no citation style '{self.getConfig('style')}'.", f"Use {' or '.join(STYLES)}."
+            )
+
+    def extendMarkdownBlocks(self, md: Markdown, block_mgr: BlocksProcessor) -> None:
+        record_facts(md)
+        bib = self.getConfig("bib")
+        patterns = [bib] if isinstance(bib, str) else bib
+        page = CitingPage(md, Path(self.getConfig("root")).absolute(), patterns, STYLES[self.getConfig("style")])
+        if "@" not in md.ESCAPED_CHARS:
+            md.ESCAPED_CHARS.append("@")
+        md.preprocessors.register(page, "concepts-cite", 999)
+        block_mgr.register(ReadingListBlock, {"page": page})
+        block_mgr.register(BibliographyBlock, {"page": page})
+        # Before inline syntax (20), which would take an item's key for a citation.
+        md.treeprocessors.register(ReadingListItems(page), "concepts-reading-list", 25)
+        # After code, links, HTML and entities (80); before magiclink's mentions (79.9) and emphasis.
+        md.inlinePatterns.register(CitationProcessor(page), "concepts-cite", 79.95)
+        # After the footnotes are in order (15); before the table of contents copies the headings (5).
+        md.treeprocessors.register(FinishPage(page), "concepts-cite", 12)
+
+
+def makeExtension(**options: Any) -> CiteExtension:
+    return CiteExtension(**options)

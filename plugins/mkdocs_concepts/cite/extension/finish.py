@@ -1,0 +1,125 @@
+"""Once the whole page is known: numbers and letters, the entries of its lists, and its references."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from xml.etree.ElementTree import Element, SubElement
+
+from markdown.treeprocessors import Treeprocessor
+from markupsafe import Markup
+
+from mkdocs_concepts import assets, templating
+from mkdocs_concepts.cite import markup
+from mkdocs_concepts.cite.extension.page import CitingPage, ReadingList, literal
+from mkdocs_concepts.cite.references import Reference, alphabetical
+from mkdocs_concepts.cite.styles import Naming, name_works
+from mkdocs_concepts.extension import facts_of, is_bare
+from mkdocs_concepts.problems import Problem
+
+_HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
+_OWN_HEADING = re.compile(
+    r"(?:references|bibliography|works cited|sources)\s*(?:\{.*\})?|.*\{:?\s*#references\s*\}", re.IGNORECASE
+)
+
+
+class FinishPage(Treeprocessor):
+    def __init__(self, page: CitingPage) -> None:
+        super().__init__(page.md)
+        self.page = page
+
+    def run(self, root: Element) -> None:
+        if self.page.mentions or self.page.reading_lists or self.page.bibliographies:
+            _Finishing(self.page, root).finish()
+
+
+class _Finishing:
+    def __init__(self, page: CitingPage, root: Element) -> None:
+        self.page, self.root = page, root
+        self.facts = facts_of(page.md)
+        # Markdown meets citations in no fixed order, so theirs is taken from the tree.
+        self.links = [link for link in root.iter("a") if link in page.mentions]
+        self.cited_at: dict[Reference, list[str]] = {}
+        for number, link in enumerate(self.links, 1):
+            link.set("id", f"cite-{number}")
+            self.cited_at.setdefault(page.mentions[link].reference, []).append(f"cite-{number}")
+        self.listed = dict.fromkeys(work.reference for each in page.reading_lists for work in each.works)
+        self.naming: Naming = name_works(page.style, list(self.cited_at), self.listed)
+        self.anchored: set[Reference] = set()
+
+    def finish(self) -> None:
+        for link in self.links:
+            mention = self.page.mentions[link]
+            link.text = literal(mention.before + self.naming.mark(mention.reference) + mention.after)
+        for reading_list in self.page.reading_lists:
+            self._fill_reading_list(reading_list)
+        for bibliography in self.page.bibliographies:
+            self._fill_bibliography(bibliography)
+        if unlisted := [reference for reference in self.cited_at if reference not in self.listed]:
+            self._add_references(unlisted if self.page.style.is_numeric else alphabetical(unlisted))
+        for reference, anchors in self.cited_at.items():
+            self.facts.add("cite.cited", [reference.key, anchors[0]])
+        for reference in {**self.cited_at, **self.listed}:
+            self.facts.add("cite.keys", reference.key)
+        self.facts.needs(markup.STYLE)
+        self.facts.needs(markup.SCRIPT)
+        if is_bare():
+            self._stand_in_for_the_plugin()
+
+    def _entry(self, reference: Reference) -> dict[str, object]:
+        return {
+            "key": reference.key,
+            "number": self.naming.numbers.get(reference.key),
+            "html": markup.reference_html(reference, self.naming.year(reference)),
+            "cited_at": self.cited_at.get(reference, ()),
+        }
+
+    def _fill_reading_list(self, reading_list: ReadingList) -> None:
+        for work in reading_list.works:
+            if work.reference not in self.anchored:
+                self.anchored.add(work.reference)
+                work.item.set("id", literal(markup.anchor(work.reference.key)))
+            work.paragraph.text = self.page.raw(
+                templating.render("cite/listed.html", entry=self._entry(work.reference))
+            )
+            self._append(work.item, self._gap("cited-in", work.reference.key))
+        download = self._gap("download", list(dict.fromkeys(work.reference.key for work in reading_list.works)))
+        self._append(reading_list.element, templating.render("cite/tools.html", download=download))
+
+    def _fill_bibliography(self, element: Element) -> None:
+        if not is_bare():
+            return self._append(element, self._gap("bibliography", None))
+        message = "A bibliography of the whole site needs the concepts-cite plugin."
+        problem = Problem(message, "Without it, use a reading-list.", fragment="/// bibliography")
+        self.facts.problems.append(problem)
+        return self._append(element, templating.render_problem(problem))
+
+    def _add_references(self, references: list[Reference]) -> None:
+        blocks = [child for child in self.root if child.get("class") != "footnote"]
+        # As in Pandoc, a page may end with its own heading for the list.
+        if blocks and blocks[-1].tag in _HEADINGS and _OWN_HEADING.fullmatch(blocks[-1].text or ""):
+            position = list(self.root).index(blocks[-1]) + 1
+        else:
+            SubElement(self.root, "h2").text = literal(templating.render("cite/heading.html").unescape())
+            position = len(self.root)
+        paragraph = Element("p")
+        html = templating.render("cite/references.html", entries=list(map(self._entry, references)))
+        paragraph.text = self.page.raw(html)
+        self.root.insert(position, paragraph)
+
+    def _gap(self, what: str, subject: object) -> Markup:
+        if is_bare():
+            return Markup()
+        self.facts.add("cite.gaps", subject)
+        return markup.gap(what, len(self.facts.all("cite.gaps")) - 1)
+
+    def _append(self, parent: Element, block: str) -> None:
+        if block:
+            SubElement(parent, "p").text = self.page.raw(block)
+
+    def _stand_in_for_the_plugin(self) -> None:
+        library = self.page.library
+        problems = [problem for key in self.facts.all("cite.keys") for problem in library.problems_of(key)]
+        self.facts.problems += [replace(problem, level="warning") for problem in problems]
+        script = assets.source_path(markup.SCRIPT).read_text("utf-8")
+        self._append(self.root, f'<script type="module">{script}</script>')

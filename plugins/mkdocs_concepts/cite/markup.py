@@ -1,0 +1,42 @@
+"""The HTML of a reference, and the addresses and gaps that pages share with the plugin."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from urllib.parse import quote
+
+from jinja2 import Template
+from markupsafe import Markup
+
+from mkdocs_concepts import templating
+from mkdocs_concepts.cite.references import Reference
+
+STYLE, SCRIPT = "cite/cite.css", "cite/cite.js"
+REFERENCE_TEMPLATE = "cite/reference.html"
+
+GAP = re.compile(r"<!--concepts-cite (?P<what>[a-z-]+) (?P<index>[0-9]+)-->")
+_UNSAFE_IN_FRAGMENT = re.compile(r"[\s\"<>`%#&\\]")
+
+
+def gap(what: str, index: int) -> Markup:
+    """Holds the place of something that depends on other pages. The index is into a list among the page's facts."""
+    return Markup(f"<!--concepts-cite {what} {index}-->")
+
+
+def anchor(key: str) -> str:
+    return f"ref-{key}"
+
+
+def fragment(key: str) -> str:
+    """`anchor(key)` as it stands in an address."""
+    return _UNSAFE_IN_FRAGMENT.sub(lambda found: quote(found[0]), anchor(key))
+
+
+def reference_html(reference: Reference, year: str) -> Markup:
+    return _render(templating.environment.get_template(REFERENCE_TEMPLATE), reference, year)
+
+
+@lru_cache(maxsize=32768)
+def _render(template: Template, reference: Reference, year: str) -> Markup:
+    return Markup(template.render(reference=reference, year=year))

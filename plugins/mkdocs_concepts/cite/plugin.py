@@ -1,0 +1,107 @@
+"""concepts-cite: citations, reading lists and the site's bibliography."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mkdocs.config import config_options as option
+from mkdocs.config.base import Config, ValidationError
+from mkdocs.plugins import event_priority
+from mkdocs.structure.files import File, Files, InclusionLevel
+
+from mkdocs_concepts import assets
+from mkdocs_concepts.cite import inputs, markup
+from mkdocs_concepts.cite.library import DEFAULT_PATTERN, Library, load_library
+from mkdocs_concepts.cite.sitewide import SiteLists
+from mkdocs_concepts.cite.styles import STYLES
+from mkdocs_concepts.plugin import ConceptsPlugin
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+    from mkdocs.config.defaults import MkDocsConfig
+
+    from mkdocs_concepts.site import Rendered, Site
+
+
+class Patterns(option.OptionallyRequired[list[str]]):
+    def run_validation(self, value: object) -> list[str]:
+        patterns = value if isinstance(value, list) else [value]
+        if not all(isinstance(pattern, str) and pattern for pattern in patterns):
+            raise ValidationError("Expected a file, a glob such as bib/*.bib, or a list of them.")
+        return list(map(str, patterns))
+
+
+class CiteConfig(Config):
+    bib = Patterns(default=DEFAULT_PATTERN)
+    style = option.Choice(tuple(STYLES), default="author-year")
+
+
+class CitePlugin(ConceptsPlugin[CiteConfig]):
+    _library: Library | None = None
+
+    @property
+    def patterns(self) -> list[str]:
+        """Files and globs, relative to mkdocs.yml."""
+        return list(self.config.bib)
+
+    @property
+    def library(self) -> Library:
+        if self._library is None:
+            self._library = load_library(self.site.root, self.patterns, self.site.remember)
+        return self._library
+
+    def configure(self, site: Site) -> None:
+        self._library = None
+        site.add_extension(
+            "mkdocs_concepts.cite.extension", bib=self.patterns, style=self.config.style, root=str(site.root)
+        )
+        site.add_assets(assets.of_feature("cite"))
+        site.watched.update(site.root / pattern for pattern in self.patterns)
+        site.fingerprints[inputs.KIND] = lambda key: inputs.fingerprint(key, self.library)
+
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        """Keep a library inside docs/ from being published, with its private fields and uncited entries.
+
+        This also loads it before any page asks, since only here can the parsed files be remembered.
+        """
+        sources = {path.resolve() for path in self.library.files}
+        suffixes = tuple({path.suffix for path in self.library.files})
+        for file in [file for file in files if file.src_uri.endswith(suffixes)]:
+            if file.abs_src_path and Path(file.abs_src_path).resolve() in sources:
+                files.remove(file)
+
+    # After concepts-notes has scrubbed the pages, and before concepts-arxiv marks the identifiers that this adds.
+    @event_priority(50)
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        lists = SiteLists(self.site, self.library, partial(self._publish, files))
+        for rendered in self.site.pages.values():
+            keys = rendered.facts.all("cite.keys")
+            if rendered.facts.all("cite.gaps"):
+                keys = keys + lists.fill(rendered)
+            # MkDocs validates links against the ids that it saw in the Markdown, and ours were not there.
+            if keys and (page := rendered.page).present_anchor_ids is not None:
+                page.present_anchor_ids = {
+                    *page.present_anchor_ids,
+                    *map(markup.anchor, keys),
+                    *map(markup.fragment, keys),
+                }
+        self._report_library()
+
+    def _report_library(self) -> None:
+        """An entry's problem fails a strict build only if a page asked for that entry."""
+        asked = {key for rendered in self.site.pages.values() for key in rendered.facts.inputs.get(inputs.KIND, ())}
+        serious = {problem for key in asked for problem in self.library.problems_of(key)}
+        self.site.problems += [replace(p, level="warning") if p in serious else p for p in self.library.problems]
+
+    def _publish(self, files: Files, rendered: Rendered, name: str, bibtex: str) -> str:
+        page = rendered.page.file.dest_uri
+        stem = page.removesuffix("index.html") if Path(page).name == "index.html" else f"{page.removesuffix('.html')}-"
+        uris = (f"{stem}{name}{'' if n == 1 else f'-{n}'}.bib" for n in count(1))
+        uri = next(uri for uri in uris if files.get_file_from_path(uri) is None)
+        file = File.generated(self.site.config, uri, content=bibtex, inclusion=InclusionLevel.INCLUDED)
+        files.append(file)
+        return file.url

@@ -1,0 +1,176 @@
+"""An entry as readers see it: who, when, what and where."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from mkdocs_concepts.cite.bibtex import publishable_bibtex
+from mkdocs_concepts.cite.entries import Entry
+from mkdocs_concepts.cite.latex import latex_to_html
+from mkdocs_concepts.cite.links import Link, links_of
+from mkdocs_concepts.cite.names import Name, parse_names
+
+MOST_NAMES = 20
+_WORDS_OF_TITLE_IN_LABEL = 4
+
+_TYPES = {
+    "phdthesis": "PhD thesis",
+    "mastersthesis": "Master’s thesis",
+    "mathesis": "Master’s thesis",
+    "thesis": "Thesis",
+    "techreport": "Technical report",
+    "report": "Report",
+    "resreport": "Research report",
+    "patent": "Patent",
+    "patentus": "US patent",
+    "patenteu": "European patent",
+    "patreq": "Patent request",
+}
+_PUBLISHERS = ("school", "institution", "publisher", "organization")
+# "arXiv preprint arXiv:1508.07909", "CoRR" and the like, which say no more than the link to arXiv does.
+_ONLY_ARXIV = re.compile(
+    r"(?:arxiv(?:\.org)?|corr|e-?prints?|preprint|(?:https?://arxiv\.org/)?(?:abs|pdf)/|\[[\w., -]*\]|[\s:,.]"
+    r"|(?:[0-9]{4}\.[0-9]{4,5}|[a-z-]+(?:\.[a-z]{2})?/[0-9]{7})(?:v[0-9]+)?)++",
+    re.IGNORECASE,
+)
+_PAGE_RANGE = re.compile(r"(?<=\w) ?[-–—]+ ?(?=\w)")
+_ENDS_SENTENCE = re.compile(r"[.?!。][”’]?(?:</\w+>)*$")
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    key: str
+    label: str
+    """Who a citation names: "Sennrich et al."."""
+    names: str
+    year: str
+    title: Markup
+    details: tuple[Markup, ...]
+    """Sentences: the venue, the publisher, a note."""
+    links: tuple[Link, ...]
+    bibtex: str
+    order: tuple[str, ...]
+    """Sorts by family names, then year, then title."""
+
+    @property
+    def title_stop(self) -> str:
+        return "" if _ENDS_SENTENCE.search(self.title) else "."
+
+
+_made: dict[str, tuple[str, Reference]] = {}
+
+
+def reference_to(entry: Entry) -> Reference:
+    """Made once for each version of an entry."""
+    made = _made.get(entry.key)
+    if made is None or made[0] != entry.fingerprint:
+        made = _made[entry.key] = entry.fingerprint, _make(entry)
+    return made[1]
+
+
+def _make(entry: Entry) -> Reference:
+    names, has_others, role = entry.authors, entry.has_others, ""
+    if not names:
+        names, has_others = parse_names(entry.fields.get("editor", ""))
+        role = "" if not names else ", editors" if has_others or len(names) > 1 else ", editor"
+    if not names and (body := entry.text("organization", "institution")):
+        names = (Name(family=body, is_corporate=True),)
+    title = entry.title or entry.text("booktitle", "maintitle", "journal", "journaltitle") or entry.key
+    surnames = [name.surname for name in names]
+    label = _listed(surnames, has_others, most=2, cut_to=1) if names else _shortened(entry.text("shorttitle") or title)
+    year = str(entry.year or entry.text("year", "pubstate") or "n.d.")
+    links = links_of(entry)
+    is_on_arxiv = any(link.arxiv_id for link in links)
+    return Reference(
+        key=entry.key,
+        label=label,
+        names=_listed(list(map(str, names)), has_others, most=MOST_NAMES, cut_to=MOST_NAMES) + role,
+        year=year,
+        title=_joined(": ", _html(entry, "title"), _html(entry, "subtitle")) or Markup.escape(title),
+        details=tuple(_sentence(detail) for detail in _details(entry, is_on_arxiv) if detail),
+        links=tuple(link for link in links if link.label),
+        bibtex=publishable_bibtex(entry),
+        order=(_folded("\0".join(name.family for name in names) or title), year, _folded(title), entry.key),
+    )
+
+
+def _details(entry: Entry, is_on_arxiv: bool) -> Iterator[Markup]:
+    def worth_showing(*fields: str) -> Markup:
+        is_redundant = is_on_arxiv and _ONLY_ARXIV.fullmatch(entry.text(*fields))
+        return Markup() if is_redundant else _html(entry, *fields)
+
+    volume, number = worth_showing("volume"), _html(entry, "number", "issue")
+    pages = _PAGE_RANGE.sub("–", entry.text("pages")) if worth_showing("pages") else ""
+    if "journal" in entry.fields or "journaltitle" in entry.fields:
+        if journal := worth_showing("journal", "journaltitle"):
+            issue = Markup("{}({})").format(volume, number) if volume and number else volume or number
+            yield _joined(", ", _joined(" ", journal, issue), pages or _html(entry, "eid", "articleno"))
+    else:
+        book = _joined(": ", _html(entry, "booktitle", "maintitle", "eventtitle"), _html(entry, "booksubtitle"))
+        is_part = book and "title" in entry.fields and entry.text("booktitle") != entry.text("title")
+        edition, chapter = entry.text("edition"), entry.text("chapter")
+        yield _joined(
+            ", ",
+            "In " + book if is_part else "",
+            _joined(" ", worth_showing("series"), "vol. " + volume if volume else ""),
+            _edition(edition),
+            f"chapter {chapter}" if chapter else "",
+            f"{'pp.' if re.search('[–,]', pages) else 'p.'} {pages}" if pages else "",
+        )
+        kind = ""
+        if entry.kind in _TYPES:
+            written = entry.text("type")
+            kind = f"{_TYPES.get(written or entry.kind, written)} {entry.text('number')}".strip()
+        yield _joined(", ", kind, worth_showing(*_PUBLISHERS))
+    if "version" in entry.fields:
+        yield "Version " + _html(entry, "version")
+    yield from map(worth_showing, ("howpublished", "note", "addendum"))
+
+
+def _edition(edition: str) -> str:
+    if edition.isdigit():
+        return f"edition {edition}"
+    return edition if not edition or re.search(r"\bed", edition, re.IGNORECASE) else f"{edition} edition"
+
+
+def _html(entry: Entry, *fields: str) -> Markup:
+    for field in fields:
+        if field in entry.fields:
+            return latex_to_html(entry.fields[field])
+    return Markup()
+
+
+def _joined(separator: str, *parts: str) -> Markup:
+    return Markup(separator).join(filter(None, parts))
+
+
+def _sentence(html: Markup) -> Markup:
+    if html.startswith(("vol. ", "pp. ", "p. ", "chapter ", "edition ")):
+        html = html[0].upper() + html[1:]
+    return html if _ENDS_SENTENCE.search(html) else html + "."
+
+
+def _listed(names: Sequence[str], has_others: bool, *, most: int, cut_to: int) -> str:
+    if names and (has_others or len(names) > most):
+        return f"{', '.join(names[:cut_to])} et al."
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def _shortened(title: str) -> str:
+    words = title.split()
+    return " ".join(words[:_WORDS_OF_TITLE_IN_LABEL]) + ("…" if len(words) > _WORDS_OF_TITLE_IN_LABEL else "")
+
+
+def _folded(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+
+
+def alphabetical(references: Iterable[Reference]) -> list[Reference]:
+    return sorted(references, key=lambda reference: reference.order)
