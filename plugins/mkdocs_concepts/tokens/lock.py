@@ -1,0 +1,148 @@
+"""tokens.lock: the answers that a clone cannot compute, because it may lack the vocabulary.
+
+    {"version": 1,
+     "tokenizers": {NAME: {"sha256": VOCABULARY'S HASH, "results": {KEY: {"about": EXCERPT, QUESTION: ANSWER}}}},
+     "sealed": {KEY: BASE 64}}
+
+A key is a hash of the tokeniser's identity, the options and the text. Token ids can be decoded by anyone, so what
+only raw notes ask is sealed with a second hash of the same things: whoever has the note can open it, and nobody else.
+"""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import hmac
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from mkdocs_concepts.facts import file_fingerprint
+from mkdocs_concepts.files import read_lock
+from mkdocs_concepts.problems import Place, ProblemError
+from mkdocs_concepts.tokens.results import Answers, unpack_split
+
+VERSION = 1
+_TAG_BYTES = 12
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What is known about one text under one tokeniser."""
+
+    name: str
+    secret: str = field(repr=False)
+    sha256: str
+    about: str
+    answers: Answers
+
+    @property
+    def key(self) -> str:
+        return key_of(self.secret)
+
+
+def secret_of(identity: Any, text: str, *, special: bool) -> str:
+    settings = json.dumps({"special": special, "tokenizer": identity}, sort_keys=True)
+    return hashlib.sha256(f"{settings}\n{text}".encode()).hexdigest()
+
+
+def key_of(secret: str) -> str:
+    return hashlib.sha256(f"key {secret}".encode()).hexdigest()[:24]
+
+
+@dataclass(frozen=True)
+class Lock:
+    shown_as: str
+    tokenizers: dict[str, Any] = field(default_factory=dict)
+    sealed: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, path: Path, shown_as: str) -> Lock:
+        return _read(path, shown_as, file_fingerprint(str(path)))
+
+    @classmethod
+    def of(cls, shown_as: str, public: Iterable[Entry], private: Iterable[Entry]) -> Lock:
+        lock = cls(shown_as)
+        for entry in public:
+            section = lock.tokenizers.setdefault(entry.name, {"sha256": entry.sha256, "results": {}})
+            section["results"].setdefault(entry.key, {"about": entry.about}).update(entry.answers)
+        hidden: dict[str, dict[str, Any]] = {}
+        for entry in private:
+            known = lock.tokenizers.get(entry.name, {}).get("results", {}).get(entry.key, {})
+            if answers := {question: value for question, value in entry.answers.items() if question not in known}:
+                hidden.setdefault(entry.secret, {"sha256": entry.sha256}).update(answers)
+        lock.sealed.update({key_of(secret): _seal(secret, content) for secret, content in hidden.items()})
+        return lock
+
+    def to_json(self) -> dict[str, Any]:
+        return {"version": VERSION, "tokenizers": self.tokenizers, "sealed": self.sealed}
+
+    def look_up(self, name: str, secret: str, text: str = "") -> tuple[str, Answers]:
+        """The vocabulary's hash and the frozen answers, which may be none."""
+        key = key_of(secret)
+        try:
+            section = self.tokenizers.get(name, {"sha256": "", "results": {}})
+            answers = _open(secret, self.sealed[key]) if key in self.sealed else {}
+            answers |= section["results"].get(key, {})
+            sha256 = answers.pop("sha256", section["sha256"])
+            answers.pop("about", None)
+            _check(answers, text)
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            raise _damaged(self.shown_as, f"the result {key} cannot be read") from error
+        return sha256, answers
+
+
+@lru_cache(maxsize=4)
+def _read(path: Path, shown_as: str, _sha256: str) -> Lock:
+    content = read_lock(path, shown_as, version=VERSION)
+    tokenizers, sealed = content.get("tokenizers", {}), content.get("sealed", {})
+    if not (isinstance(tokenizers, dict) and isinstance(sealed, dict)) or not all(
+        isinstance(section, dict) and isinstance(section.get("results"), dict) for section in tokenizers.values()
+    ):
+        raise _damaged(shown_as, "its results cannot be read")
+    return Lock(shown_as, tokenizers, sealed)
+
+
+def _check(answers: Answers, text: str) -> None:
+    if "split" in answers:
+        split = unpack_split(text, answers["split"])
+        is_exact = "places" not in answers["split"] and not split.loss
+        if text and is_exact and b"".join(token.piece.data for token in split.tokens) != text.encode():
+            raise ValueError("The pieces do not make the text.")
+    numbers = [*answers.get("lines", {}).values(), answers.get("count", {"tokens": 0})["tokens"]]
+    numbers += [value or 0 for question, value in answers.items() if question.startswith("efficiency")]
+    if not all(isinstance(number, int | float) for number in numbers):
+        raise ValueError("A measurement is not a number.")
+
+
+def _damaged(shown_as: str, cause: str) -> ProblemError:
+    remedy = "Restore it from version control, or delete it and run `concepts freeze`."
+    return ProblemError(f"The lock file is damaged: {cause}.", remedy, place=Place(shown_as))
+
+
+def _seal(secret: str, content: dict[str, Any]) -> str:
+    """The tag is also the nonce, so that freezing twice gives the same file and no key stream is used twice."""
+    plain = json.dumps(content, sort_keys=True, ensure_ascii=False, separators=(",", ":")).encode()
+    tag = _tag(secret, plain)
+    return base64.b64encode(tag + _mask(secret, tag, plain)).decode()
+
+
+def _open(secret: str, sealed: str) -> dict[str, Any]:
+    raw = base64.b64decode(sealed)
+    tag = raw[:_TAG_BYTES]
+    plain = _mask(secret, tag, raw[_TAG_BYTES:])
+    if tag != _tag(secret, plain):
+        raise ValueError("The seal is broken.")
+    return dict(json.loads(plain))
+
+
+def _tag(secret: str, plain: bytes) -> bytes:
+    return hmac.digest(secret.encode(), plain, "sha256")[:_TAG_BYTES]
+
+
+def _mask(secret: str, tag: bytes, data: bytes) -> bytes:
+    stream = hashlib.shake_256(secret.encode() + tag).digest(len(data))
+    return bytes(byte ^ mask for byte, mask in zip(data, stream, strict=True))

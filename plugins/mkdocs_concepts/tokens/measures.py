@@ -1,0 +1,155 @@
+"""The measures of a text under a tokeniser. docs/manual/token-figures.md defines each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from decimal import ROUND_HALF_UP, Decimal
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from mkdocs_concepts.problems import ProblemError
+from mkdocs_concepts.tokens.results import Answers, Loss, unpack_loss
+from mkdocs_concepts.tokens.texts import Text
+from mkdocs_concepts.tokens.writing import count_words
+
+if TYPE_CHECKING:
+    from mkdocs_concepts.tokens.page import Page
+
+
+@dataclass
+class Table:
+    """Texts by tokenisers. Each value is worked out when it is first asked for."""
+
+    page: Page
+    names: list[str]
+    texts: list[Text]
+    special: bool = False
+    baseline: int | str | None = None
+    """The index of a text, or the name of a tokeniser."""
+    alpha: float = 2.5
+    context: int | None = None
+    price: dict[str, float] | None = None
+    """For a million tokens, by tokeniser."""
+    currency: str = "$"
+    _cells: dict[tuple[str, int], Cell] = field(default_factory=dict)
+    _words: dict[int, int | None] = field(default_factory=dict)
+
+    def cell(self, name: str, index: int) -> Cell:
+        return self._cells.setdefault((name, index), Cell(self, name, index))
+
+    def words(self, index: int) -> int | None:
+        if index not in self._words:
+            self._words[index] = count_words(self.texts[index].content)
+        return self._words[index]
+
+    def require(self, measure: Measure) -> None:
+        if measure.setting and getattr(self, measure.setting) is None:
+            message = f"{measure.heading} cannot be measured without '{measure.setting}'."
+            raise ProblemError(message, f"Give the table a '{measure.setting}'.", focus="columns")
+
+
+@dataclass
+class Cell:
+    table: Table
+    name: str
+    index: int
+    _answers: Answers = field(default_factory=dict)
+
+    @property
+    def text(self) -> str:
+        return self.table.texts[self.index].content
+
+    @property
+    def tokens(self) -> int:
+        return int(self.answer("count")["tokens"])
+
+    @cached_property
+    def loss(self) -> Loss:
+        return unpack_loss(self.answer("count"))
+
+    @property
+    def baseline(self) -> Cell:
+        baseline = self.table.baseline
+        assert baseline is not None
+        if isinstance(baseline, str):
+            return self.table.cell(baseline, self.index)
+        return self.table.cell(self.name, baseline)
+
+    def prepare(self, measures: Iterable[Measure]) -> None:
+        """Ask for several measures at once, so that the text is encoded once."""
+        self._ask(["count", *(measure.question for measure in measures)])
+
+    def answer(self, question: str) -> Any:
+        self._ask([question])
+        return self._answers[self._in_full(question)]
+
+    def _in_full(self, question: str) -> str:
+        return {"shannon": "efficiency 1", "renyi": f"efficiency {self.table.alpha:.12g}"}.get(question, question)
+
+    def _ask(self, questions: Iterable[str]) -> None:
+        table = self.table
+        if missing := sorted(set(map(self._in_full, questions)) - set(self._answers)):
+            self._answers |= table.page.ask(self.name, table.texts[self.index], missing, special=table.special)
+
+
+@dataclass(frozen=True)
+class Measure:
+    heading: str
+    value: Callable[[Cell], float | None]
+    """None where the measure means nothing."""
+    digits: int = 0
+    unit: str = ""
+    question: str = "count"
+    setting: str = ""
+    """The table's option without which there is no value."""
+    is_of_text: bool = False
+    """Whether it is the same under every tokeniser."""
+
+    def number(self, value: float, digits: int | None = None) -> str:
+        """The value as it is printed, without its unit. Halves round up, as readers expect."""
+        if digits is None:
+            digits = self.digits or int(value != int(value))
+            # A small amount must not look like none.
+            while 0 < value < 10.0 ** (1 - digits) and self.unit in {"%", "currency"}:
+                digits += 1
+        return f"{Decimal(repr(round(value, 12))).quantize(Decimal(10) ** -digits, ROUND_HALF_UP):,f}"
+
+    def written(self, value: float, currency: str, digits: int | None = None) -> str:
+        if self.unit == "yes or no":
+            return "yes" if value else "no"
+        number = self.number(value, digits)
+        return currency + number if self.unit == "currency" else number + self.unit
+
+
+def _ratio(amount: float, whole: float | None) -> float | None:
+    return amount / whole if whole else None
+
+
+def _line(heading: str, name: str) -> Measure:
+    return Measure(heading, lambda cell: cell.answer("lines").get(name), question="lines")
+
+
+MEASURES = {
+    "tokens": Measure("Tokens", lambda cell: cell.tokens),
+    "bytes": Measure("Bytes", lambda cell: len(cell.text.encode()), is_of_text=True),
+    "chars": Measure("Characters", lambda cell: len(cell.text), is_of_text=True),
+    "words": Measure("Words", lambda cell: cell.table.words(cell.index), is_of_text=True),
+    "bytes_per_token": Measure("Bytes per token", lambda cell: _ratio(len(cell.text.encode()), cell.tokens), 2),
+    "chars_per_token": Measure("Characters per token", lambda cell: _ratio(len(cell.text), cell.tokens), 2),
+    "fertility": Measure("Fertility", lambda cell: _ratio(cell.tokens, cell.table.words(cell.index)), 2),
+    "premium": Measure("Premium", lambda cell: _ratio(cell.tokens, cell.baseline.tokens), 2, "×", setting="baseline"),
+    "shannon": Measure("Shannon efficiency", lambda cell: cell.answer("shannon"), 3, question="shannon"),
+    "renyi": Measure("Rényi efficiency", lambda cell: cell.answer("renyi"), 3, question="renyi"),
+    "unknown": Measure("Unknown", lambda cell: _ratio(100 * cell.loss.unknown, cell.tokens), 1, "%"),
+    "round_trip": Measure("Round trip", lambda cell: not cell.loss, unit="yes or no"),
+    "median": _line("Median line", "median"),
+    "p95": _line("95th percentile line", "p95"),
+    "worst": _line("Worst line", "worst"),
+    "context": Measure(
+        "Share of context", lambda cell: _ratio(100 * cell.tokens, cell.table.context), 1, "%", setting="context"
+    ),
+    "cost": Measure(
+        "Cost", lambda cell: cell.tokens * (cell.table.price or {})[cell.name] / 1e6, 2, "currency", setting="price"
+    ),
+}

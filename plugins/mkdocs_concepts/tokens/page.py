@@ -1,0 +1,168 @@
+"""What a figure can ask of the page that it is on: tokenisers, results and files."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from markupsafe import Markup, escape
+
+from mkdocs_concepts import templating
+from mkdocs_concepts.facts import Facts, file_fingerprint
+from mkdocs_concepts.files import read_text
+from mkdocs_concepts.problems import ProblemError
+from mkdocs_concepts.tokens.catalogue import Catalogue
+from mkdocs_concepts.tokens.header import Options
+from mkdocs_concepts.tokens.lock import Entry, Lock, secret_of
+from mkdocs_concepts.tokens.results import Answers, Split, answer, split_text, unpack_split
+from mkdocs_concepts.tokens.texts import LONGEST_MEASURED, Text, check_drawable, check_measurable
+from mkdocs_concepts.tokens.tokenizer import Tokenizer
+from mkdocs_concepts.tokens.vocabularies import OnDisk, Unavailable, Vocabulary
+
+if TYPE_CHECKING:
+    from mkdocs_concepts.tokens.measures import Table
+
+MOST_TOKENIZERS = 50
+
+
+class Page:
+    """One rendering of one page. All that it reads is recorded in `facts`."""
+
+    def __init__(self, catalogue: Catalogue, facts: Facts, *, is_bare: bool = False, freezing: bool = False) -> None:
+        self.catalogue = catalogue
+        self.facts = facts
+        self.is_bare = is_bare
+        """Whether the extension runs without the plugin, so that no file will be published for it."""
+        self.freezing = freezing
+        self.tables: dict[str, Table] = {}
+        self.render_caption: Callable[[str], Markup] = escape
+        """The extension replaces this with one that reads Markdown."""
+        self._defined: dict[str, Tokenizer] = {}
+        self._loaded: dict[str, Tokenizer] = {}
+        self._hashes: dict[str, str] = {}
+        self._absent: set[str] = set()
+
+    def read(self, file: str) -> str:
+        """A text file of the project, less its final newline."""
+        root = self.catalogue.root
+        try:
+            path = (root / file).resolve()
+        except (OSError, ValueError, RuntimeError) as error:
+            raise ProblemError(f"'{file}' is not a path.", "Give one from mkdocs.yml.", focus=file) from error
+        if not path.is_relative_to(root.resolve()):
+            remedy = "Copy it into the project, and give its path from mkdocs.yml."
+            raise ProblemError(f"{file} is outside the project.", remedy, focus=file)
+        self.facts.reads(root / file)
+        if not path.is_file():
+            raise ProblemError(f"There is no file {file}.", "Give its path from mkdocs.yml.", focus=file)
+        if path.stat().st_size > LONGEST_MEASURED:
+            raise ProblemError(f"{file} has over {LONGEST_MEASURED:,} bytes.", "Use a sample of it.", focus=file)
+        return read_text(path, file).removesuffix("\n")
+
+    def define(self, name: str, tokenizer: Tokenizer) -> None:
+        """Make a name usable in `with` from here on."""
+        if name in self._defined or name in self.catalogue.names or name.startswith("hf:"):
+            raise ProblemError(f"There is already a tokeniser '{name}'.", "Choose another name.", focus="name")
+        self._defined[name] = tokenizer
+
+    def names(self, options: Options) -> list[str]:
+        """The checked names in a figure's `with`, or else the site's default."""
+        names = list(dict.fromkeys(options.strings("with", [self.catalogue.default])))
+        if not 0 < len(names) <= MOST_TOKENIZERS:
+            raise ProblemError(f"'with' names {len(names)} tokenisers.", f"Give 1 to {MOST_TOKENIZERS}.", focus="with")
+        for name in names:
+            self._check_name(name)
+        return names
+
+    def tokenizer(self, name: str) -> Tokenizer:
+        """The tokeniser itself, downloaded if need be. Use `split` or `ask` where the lock file could answer."""
+        if tokenizer := self._at_hand(name):
+            return tokenizer
+        vocabulary = self.catalogue.vocabulary(name)
+        assert vocabulary is not None
+        self.facts.depends_on("volatile", "download", "")
+        return self._load(vocabulary, vocabulary.fetch())
+
+    def split(self, name: str, text: Text, *, special: bool = False) -> Split:
+        check_drawable(text.content)
+        if not self.freezing and (tokenizer := self._at_hand(name)):
+            return split_text(tokenizer, text.content, special=special)
+        return unpack_split(text.content, self.ask(name, text, ["split"], special=special)["split"])
+
+    def ask(self, name: str, text: Text, questions: Collection[str], *, special: bool = False) -> Answers:
+        """From the vocabulary if this machine has it, else from the lock file, else from a download."""
+        check_measurable(text.content)
+        if self._at_hand(name) is None and (frozen := self._frozen(name, text, questions, special)) is not None:
+            return frozen
+        try:
+            tokenizer = self.tokenizer(name)
+        except Unavailable as error:
+            message = f"{error.problem.message} {self.catalogue.lock} has no result for this text."
+            remedy = f"{error.problem.remedy} Then run `concepts freeze`, so that a clone needs neither."
+            raise Unavailable(message, remedy, focus=name) from error
+        answers = answer(tokenizer, text.content, questions, special=special)
+        if self.freezing and name in self._hashes:
+            self._record(name, text, special, self._hashes[name], answers, is_computed=True)
+        return answers
+
+    def figure(self, kind: str, body: Markup, *, plain: str, caption: str = "") -> Markup:
+        """The frame of every figure. `plain` stands for the body in the page's Markdown twin."""
+        self.facts.needs("tokens/tokens.css")
+        html = self.render_caption(caption) if caption.strip() else ""
+        return templating.render("tokens/figure.html", kind=kind, body=body, plain=plain, caption=html)
+
+    def _check_name(self, name: str) -> None:
+        if name not in self._defined:
+            self.catalogue.check_name(name, self._defined)
+
+    def _at_hand(self, name: str) -> Tokenizer | None:
+        if tokenizer := self._defined.get(name) or self._loaded.get(name):
+            return tokenizer
+        if name in self._absent:
+            return None
+        self._check_name(name)
+        vocabulary = self.catalogue.vocabulary(name)
+        if vocabulary is None:
+            self._loaded[name] = self.catalogue.make(name, self.read)
+            return self._loaded[name]
+        self.facts.depends_on("vocabulary", name, self.catalogue.fingerprint(name))
+        if isinstance(vocabulary, OnDisk) and vocabulary.path and not vocabulary.package:
+            self.facts.reads(vocabulary.path)
+        try:
+            path = vocabulary.find_latest() if self.freezing else vocabulary.find()
+        except Unavailable:
+            path = vocabulary.find()
+        if path is None:
+            self._absent.add(name)
+        return self._load(vocabulary, path) if path else None
+
+    def _load(self, vocabulary: Vocabulary, path: Path) -> Tokenizer:
+        self._loaded[vocabulary.name] = vocabulary.load(path)
+        self._hashes[vocabulary.name] = vocabulary.identity.get("sha256") or file_fingerprint(str(path))
+        return self._loaded[vocabulary.name]
+
+    def _frozen(self, name: str, text: Text, questions: Collection[str], special: bool) -> Answers | None:
+        self.facts.reads(self.catalogue.lock_path)
+        lock = Lock.read(self.catalogue.lock_path, self.catalogue.lock)
+        sha256, known = lock.look_up(name, self._secret(name, text, special), text.content)
+        if not known.keys() >= set(questions):
+            return None
+        answers = {question: known[question] for question in questions}
+        if self.freezing:
+            self._record(name, text, special, sha256, answers, is_computed=False)
+        return answers
+
+    def _secret(self, name: str, text: Text, special: bool) -> str:
+        vocabulary = self.catalogue.vocabulary(name)
+        assert vocabulary is not None
+        return secret_of(vocabulary.identity, text.content, special=special)
+
+    def _record(
+        self, name: str, text: Text, special: bool, sha256: str, answers: Answers, *, is_computed: bool
+    ) -> None:
+        entry = Entry(name, self._secret(name, text, special), sha256, text.file or text.excerpt, answers)
+        self.facts.add("tokens.entries", asdict(entry))
+        if not is_computed:
+            self.facts.add("tokens.unchecked", name)
