@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from mkdocs_concepts.problems import Place, Problem
+from mkdocs_concepts.problems import Place, Problem, ProblemError
 
 
 @dataclass
@@ -40,6 +41,17 @@ class Facts:
         name = str(path.absolute())
         self.depends_on("file", name, file_fingerprint(name))
 
+    def embeds(self, path: Path) -> None:
+        """`reads`, for a file whose content the page shows. `ProblemError` keeps raw notes off a published page."""
+        self.reads(path)
+        if not self.is_note and (test := is_private.get()):
+            name = str(path.absolute())
+            private = test(name)
+            self.depends_on("private", name, "private" if private else "")
+            if private:
+                # The message may be shown on the page, so it does not name the file.
+                raise ProblemError("A published page cannot show a raw note.", "Publish that file, or use another.")
+
     def needs(self, asset: str) -> None:
         if asset not in self.assets:
             self.assets.append(asset)
@@ -55,6 +67,9 @@ class Facts:
 
 rendering: ContextVar[Facts | None] = ContextVar("rendering", default=None)
 """The facts of the page that MkDocs is rendering now. Extensions get them through `extension.facts_of`."""
+
+is_private: ContextVar[Callable[[str], bool] | None] = ContextVar("is_private", default=None)
+"""Whether an absolute path is a raw note or is kept with them. concepts-notes sets it for the length of a build."""
 
 
 def file_fingerprint(path: str) -> str:
