@@ -1,0 +1,137 @@
+"""Tells whether an address, however it is written, leads to something private."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import unquote, urlsplit
+
+from mkdocs.utils.yaml import get_yaml_loader, yaml_load
+
+from mkdocs_concepts.files import shown_path
+from mkdocs_concepts.notes.selection import Selection, folded
+
+if TYPE_CHECKING:
+    from mkdocs.structure.files import File
+
+    from mkdocs_concepts.site import Site
+
+PRIVATE, PUBLIC, MISSING_FROM_FOLDER, UNKNOWN = "private", "public", "folder", ""
+_THIS_MACHINE = {"localhost", "127.0.0.1", "0.0.0.0", "::1"}
+
+
+def source_folder(file: File) -> str:
+    """What the addresses in a page's Markdown are relative to."""
+    return posixpath.dirname(file.src_uri)
+
+
+def output_folder(file: File) -> str:
+    """What the addresses in a page's HTML are relative to."""
+    return posixpath.dirname(file.dest_uri)
+
+
+class Addresses:
+    def __init__(self, site: Site, selection: Selection, files: Iterable[File]) -> None:
+        self._site = site
+        self._selection = selection
+        self._files = files
+        self._statuses: dict[str, str] = {}
+        self._mount = unquote(urlsplit(site.config.site_url or "").path).rstrip("/")
+        self._docs_name = shown_path(site.config.docs_dir, site.root)
+
+    def is_private(
+        self, address: str, folders: Iterable[str], record: Callable[[str, str], None] | None = None
+    ) -> bool:
+        """`folders` are what a relative address may start from, likeliest first. `record` hears what was looked up."""
+        is_in_folder = False
+        for path in self.paths(address, folders):
+            status = self.status(path)
+            if record:
+                record(path, status)
+            if status in {PRIVATE, PUBLIC}:
+                return status == PRIVATE
+            is_in_folder |= status == MISSING_FROM_FOLDER
+        return is_in_folder
+
+    def status(self, path: str) -> str:
+        if path not in self._statuses:
+            self._statuses[path] = self._status(path)
+        return self._statuses[path]
+
+    def paths(self, address: str, folders: Iterable[str]) -> Iterator[str]:
+        """The paths from the site's root that an address may mean."""
+        try:
+            parts = urlsplit(address.strip().replace("\\", "/"))
+        except ValueError:
+            return
+        path = unquote(parts.path)
+        if parts.scheme not in {"", "http", "https"} or not path:
+            return
+        if parts.netloc:
+            yield from self._paths_on_host(_plain_host(parts.hostname), posixpath.normpath(path))
+        elif path.startswith("/"):
+            yield posixpath.normpath(path.removeprefix(f"{self._mount}/").lstrip("/"))
+        else:
+            for folder in folders:
+                yield posixpath.normpath(posixpath.join(folder, path))
+            # One "../" too many, or a path from mkdocs.yml, is a broken link that still gives the address away.
+            climbed = posixpath.normpath(path)
+            rooted = posixpath.normpath(f"/{climbed}")[1:].removeprefix(f"{self._docs_name}/")
+            if rooted and rooted != climbed:
+                yield rooted
+
+    def _paths_on_host(self, host: str, path: str) -> Iterator[str]:
+        # An address copied from the browser while writing is on this machine.
+        if (host in _THIS_MACHINE or host == self._host) and path.startswith(f"{self._mount}/"):
+            yield path.removeprefix(f"{self._mount}/")
+        if repository := self._site.config.repo_url:
+            parts = urlsplit(repository)
+            if host == _plain_host(parts.hostname) and path.startswith(f"{parts.path.rstrip('/')}/"):
+                _, found, within = path.partition(f"/{self._docs_name}/")
+                yield from [within] if found else []
+
+    def _status(self, path: str) -> str:
+        if path in self._public:
+            return PUBLIC
+        if folded(path) in self._private:
+            return PRIVATE
+        return MISSING_FROM_FOLDER if self._selection.is_in_folder(path) else UNKNOWN
+
+    @cached_property
+    def _private(self) -> set[str]:
+        names = {name for file in self._selection.private.values() for name in self._names_of(file)}
+        return {folded(name) for name in names} - {"."}  # Every theme links to the home page.
+
+    @cached_property
+    def _public(self) -> set[str]:
+        private = self._selection.private.keys() | self._site.notes
+        return {name for file in self._files if file.src_uri not in private for name in self._names_of(file)}
+
+    def _names_of(self, file: File) -> Iterator[str]:
+        yield from (file.src_uri, file.dest_uri)
+        if file.src_uri in self._selection.marks or file.is_documentation_page() or file.is_static_page():
+            stem = posixpath.splitext(file.src_uri)[0]
+            yield from (stem, f"{stem}.html", f"{stem}/index.html", f"{stem}/index.md")
+            yield f"{stem}/{posixpath.basename(file.src_uri)}"  # Where mkdocs-jupyter puts a notebook's source.
+            if file.name == "index":
+                yield source_folder(file) or "."
+            if file.dest_uri.endswith("/index.html"):
+                yield output_folder(file)
+
+    @cached_property
+    def _host(self) -> str:
+        config = self._site.config
+        host = _plain_host(urlsplit(config.site_url or "").hostname)
+        if host in _THIS_MACHINE and config.config_file_path:
+            # `mkdocs serve` has put its own address in place of the site's.
+            with Path(config.config_file_path).open("rb") as file:
+                written = yaml_load(file, get_yaml_loader(config=config)).get("site_url")
+            return _plain_host(urlsplit(written or "").hostname)
+        return host
+
+
+def _plain_host(host: str | None) -> str:
+    return (host or "").removeprefix("www.")

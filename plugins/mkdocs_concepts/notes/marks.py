@@ -1,0 +1,180 @@
+"""Reads whether a file marks itself `draft: true`. MkDocs drops front matter that it cannot read; here doubt counts."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+import yaml
+from mkdocs.utils import markdown_extensions
+from mkdocs.utils.meta import get_data
+
+from mkdocs_concepts.files import read_text
+from mkdocs_concepts.locate import Source
+from mkdocs_concepts.problems import Place, Problem, ProblemError
+
+PAGE_SUFFIXES = (*markdown_extensions, ".ipynb")
+SCRIPT_SUFFIXES = (".py", ".qmd", ".rmd")
+"""Jupytext reads these as notebooks, but most such files are not."""
+
+_YES = {"true", "yes", "y", "on", "1"}
+_NO = {"false", "no", "n", "off", "0", "none", ""}
+_OPENING = re.compile(r"(?P<gap>\s*\n)?---[ \t]*\n")
+_CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
+_STARTS_WITH_KEY = re.compile(r"""\s*["']?[\w-]+["']?[ \t]*:""")
+_DRAFT_LINE = re.compile(
+    r"""^[ ]{0,3}(?:<!--[ ]*)?["']?draft["']?[^\S\n]*[:=：][^\S\n]*["']?(?:true|yes|on|1)["']?[^\S\n]*(?:\#.*|-->)?$""",
+    re.MULTILINE | re.IGNORECASE,
+)
+_HEAD_LINES = 50
+
+
+@dataclass(frozen=True)
+class Mark:
+    """What a file says of itself."""
+
+    draft: bool | None = None
+    """None when it does not say. True also when it cannot be understood, and then `problem` gives the cause."""
+    meta: Mapping[str, Any] = field(default_factory=dict)
+    problem: Problem | None = None
+    is_text: bool = True
+    """False when MkDocs would stop on the file."""
+    body: str | None = None
+    """The Markdown, when the front matter is sound but stands where MkDocs does not look for it."""
+
+
+def read_mark(path: Path, shown_as: str) -> Mark:
+    """The mark of a page, a notebook, a script or a folder's YAML file of defaults."""
+    try:
+        stat = path.stat()
+    except OSError:
+        return _read_mark.__wrapped__(path, shown_as)
+    return _read_mark(path, shown_as, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+
+
+def mark_of_markdown(text: str, shown_as: str) -> Mark:
+    opening = _OPENING.match(text)
+    closing = opening and _CLOSING.search(text, opening.end())
+    mark, body_start = Mark(), 0
+    if opening and closing:
+        block = text[opening.end() : closing.start()]
+        mark = _mark_of_yaml(block, shown_as, first_line=text.count("\n", 0, opening.end()) + 1)
+        if mark.meta:
+            body_start = closing.end()
+            if opening["gap"] or not closing[0].endswith("\n"):
+                mark = replace(mark, body=text[body_start:].lstrip("\n"))
+        elif mark.problem and not _STARTS_WITH_KEY.match(block) and (opening["gap"] or block.startswith("\n")):
+            mark = Mark()  # Prose between two horizontal rules.
+    elif opening and _STARTS_WITH_KEY.match(text[opening.end() :].partition("\n")[0]):
+        place = Place(shown_as, text.count("\n", 0, opening.end()))
+        return _doubt("The front matter is never closed", "End it with a line of `---`.", place)
+    elif not opening:
+        mark = _mark_of_meta(get_data(text)[1], Place(shown_as))  # MkDocs also reads bare `key: value` lines.
+    return mark if mark.draft else _stray_mark(text, body_start, shown_as) or mark
+
+
+def means_draft(meta: Mapping[str, Any]) -> bool:
+    return bool(_mark_of_meta(meta, Place("")).draft)
+
+
+@lru_cache(maxsize=16384)
+def _read_mark(path: Path, shown_as: str, *_version: int) -> Mark:
+    suffix = path.suffix.lower()
+    try:
+        text = read_text(path, shown_as)
+    except ProblemError as error:
+        if suffix in SCRIPT_SUFFIXES:
+            return Mark()
+        place = error.problem.place or Place(shown_as)
+        return replace(_doubt(error.problem.message.rstrip("."), error.problem.remedy, place), is_text=False)
+    if suffix == ".ipynb":
+        return _mark_of_notebook(text, shown_as)
+    if suffix in SCRIPT_SUFFIXES:
+        head = _leading_comments(text) if suffix == ".py" else text
+        return replace(mark_of_markdown(head, shown_as), body=None) if "draft" in head.lower() else Mark()
+    if suffix in PAGE_SUFFIXES:
+        return mark_of_markdown(text, shown_as)
+    return _mark_of_yaml(text, shown_as, first_line=1)
+
+
+def _mark_of_yaml(block: str, shown_as: str, *, first_line: int) -> Mark:
+    remedy = "Correct the YAML: a value that holds a colon needs quotes."
+    try:
+        meta = yaml.load(block, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    except yaml.MarkedYAMLError as error:
+        line = first_line + min(error.problem_mark.line if error.problem_mark else 0, block.count("\n") - 1)
+        return _doubt(f"The front matter is not valid YAML ({error.problem})", remedy, Place(shown_as, max(line, 1)))
+    except Exception as error:  # YAML lets through whatever a constructor raises, as for the date 2024-13-45.
+        cause = str(error).partition("\n")[0]
+        return _doubt(f"The front matter cannot be read ({cause})", "Correct that value.", Place(shown_as, first_line))
+    if not isinstance(meta, dict):
+        return Mark()
+    source = Source(shown_as, block, first_line=first_line)
+    key = re.search(r"^\W*draft\b", block, re.MULTILINE | re.IGNORECASE)
+    mark = _mark_of_meta(meta, source.place(key.end() if key else 0))
+    # YAML keeps the last of two equal keys, and reads `draft:true` as part of the value above it.
+    for line_match in _DRAFT_LINE.finditer("" if mark.draft else block):
+        if not line_match[0].startswith(" "):
+            remedy = "Keep one `draft` line."
+            return _doubt("The front matter contradicts itself", remedy, source.place(line_match.start()))
+    return mark
+
+
+def _mark_of_meta(meta: Mapping[str, Any], place: Place) -> Mark:
+    # Jupytext keeps a notebook's metadata under `jupyter`.
+    scopes = [meta, meta["jupyter"]] if isinstance(meta.get("jupyter"), dict) else [meta]
+    values = [value for scope in scopes for key, value in scope.items() if str(key).strip().lower() == "draft"]
+    words = {"?" if isinstance(value, list | dict) else str(value).strip().lower() for value in values}
+    if words - _YES - _NO:
+        doubt = _doubt("`draft` is neither true nor false", "Write `draft: true` or `draft: false`.", place)
+        return replace(doubt, meta=meta)
+    return Mark(bool(words & _YES) if words else None, meta)
+
+
+def _stray_mark(text: str, start: int, shown_as: str) -> Mark | None:
+    """A `draft: true` near the top that is in neither the front matter nor code, as in TOML or below a comment."""
+    end = start + sum(len(line) + 1 for line in text[start:].split("\n", _HEAD_LINES)[:_HEAD_LINES])
+    source = Source(shown_as, text)
+    for match in _DRAFT_LINE.finditer(text, start, end):
+        if not source.is_code(match.start()):
+            remedy = "Start the file with three lines: `---`, `draft: true` and `---`. Put an example in a code fence."
+            return _doubt("This `draft` line is not part of any front matter", remedy, source.place(match.start()))
+    return None
+
+
+def _mark_of_notebook(text: str, shown_as: str) -> Mark:
+    remedy = "Restore it, or open and save it in Jupyter."
+    try:
+        notebook = json.loads(text)
+        own = _mark_of_meta(notebook.get("metadata", {}), Place(shown_as))
+        cells = [(cell["cell_type"], "".join(cell["source"])) for cell in notebook["cells"]]
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        place = Place(shown_as, getattr(error, "lineno", 1))
+        return replace(_doubt("The file is not a Jupyter notebook", remedy, place), is_text=False)
+    marks = [own]
+    written = ((number, kind, source) for number, (kind, source) in enumerate(cells, 1) if source.strip())
+    for number, _, source in takewhile(lambda cell: cell[1] != "code", written):
+        source = source.replace("\r\n", "\n")
+        if len(marks) == 1 or _DRAFT_LINE.search(source):
+            mark = mark_of_markdown(source, shown_as)
+            if mark.problem and mark.problem.place:
+                mark = replace(mark, problem=replace(mark.problem, place=replace(mark.problem.place, cell=number)))
+            marks.append(mark)
+    decisive = next((mark for mark in marks if mark.draft), None) or next((m for m in marks if m.draft is False), own)
+    return Mark(decisive.draft, {key: value for mark in marks for key, value in mark.meta.items()}, decisive.problem)
+
+
+def _leading_comments(script: str) -> str:
+    """The comments that open a script, as text, line for line. Cell markers and the lines for Python are blanked."""
+    lines = takewhile(lambda line: line.startswith("#") or not line.strip(), script.split("\n"))
+    return "".join(re.sub(r"^#(?:!.*| ?%%.*| -[*]-.*| ?)", "", line) + "\n" for line in lines)
+
+
+def _doubt(cause: str, remedy: str, place: Place) -> Mark:
+    return Mark(draft=True, problem=Problem(f"{cause}, so the page is withheld as a raw note.", remedy, place))

@@ -1,0 +1,142 @@
+"""concepts-notes: raw notes have a board in development, and leave nothing in a production build."""
+
+from __future__ import annotations
+
+from copy import deepcopy
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mkdocs.config import config_options
+from mkdocs.config.base import Config
+from mkdocs.plugins import CombinedEvent, event_priority
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.utils import clean_directory
+
+from mkdocs_concepts import assets
+from mkdocs_concepts.notes import board, navigation
+from mkdocs_concepts.notes.addresses import Addresses
+from mkdocs_concepts.notes.marks import Mark
+from mkdocs_concepts.notes.selection import Selection, is_backup, notes_folder
+from mkdocs_concepts.plugin import ConceptsPlugin
+from mkdocs_concepts.problems import Problem, ProblemError, log
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+    from mkdocs.config.defaults import MkDocsConfig
+    from mkdocs.structure.nav import Navigation
+    from mkdocs.structure.pages import Page
+
+    from mkdocs_concepts.site import Site
+
+
+class NotesConfig(Config):
+    folder = config_options.Type(str, default="raw")
+
+
+class NotesPlugin(ConceptsPlugin[NotesConfig]):
+    _selection: Selection
+    _addresses: Addresses
+    _files: Files
+    _board: File | None = None
+    _last_missed: tuple[str, ...] = ()
+
+    def configure(self, site: Site) -> None:
+        if site.command == "gh-deploy" and site.shows_notes:
+            message = "CONCEPTS_PREVIEW is set, so gh-deploy would publish the raw notes."
+            raise ProblemError(message, "Unset it and deploy again.")
+        self._selection = Selection(site, notes_folder(self.config.folder, site))
+        self._board = None
+        if site.shows_notes:
+            site.add_assets(assets.of_feature("notes"))
+
+    # Before any plugin writes there.
+    @event_priority(1000)
+    def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        if self.dirty and not self.site.shows_notes:
+            # A page that has become a note is also in its old neighbours' navigation, so no old file can be trusted.
+            log.info("Building everything in spite of --dirty, since the old output may hold raw notes.")
+            clean_directory(config.site_dir)
+
+    # First, so that other plugins never meet a note in production.
+    @event_priority(1000)
+    def _on_files_first(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        self._sort(files)
+        if self.site.notes and self.site.shows_notes and self.site.command != "survey":
+            self._board = board.board_file(config, self._selection.folder, files)
+            files.append(self._board)
+            self.site.notes.add(self._board.src_uri)
+
+    # Again at the end, for the files and `nav` that plugins generate, and for the notebooks that mkdocs-jupyter wraps.
+    @event_priority(-1000)
+    def _on_files_last(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        self._sort(files)
+        self.site.problems += self._selection.problems
+        self._name_notes_that_draft_docs_misses()
+
+    on_files = CombinedEvent(_on_files_first, _on_files_last)
+
+    # After the plugins that rebuild the navigation.
+    @event_priority(-100)
+    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        if self._board and self._board.page:
+            navigation.add_board(nav, self._board.page)
+
+    # Before anything reads the front matter.
+    @event_priority(1000)
+    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        mark = self._selection.marks.get(page.file.src_uri)
+        if mark is None or mark.body is None or page.meta:
+            return markdown
+        page.meta = deepcopy(dict(mark.meta))  # The mark outlives the build.
+        return mark.body
+
+    # Before the other features read the pages.
+    @event_priority(90)
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        if self._board and (rendered := self.site.pages.get(self._board.src_uri)):
+            board.draw(self.site, rendered, self._selection.marks)
+
+    # Before minifiers.
+    @event_priority(50)
+    def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
+        return board.with_noindex(output) if page.file.src_uri in self.site.notes else output
+
+    @event_priority(50)
+    def on_post_template(self, output: str, /, *, template_name: str, config: MkDocsConfig) -> str:
+        if self.site.shows_notes and "sitemap" in template_name:
+            return board.sitemap_without(output, (file for file in self._files if file.src_uri in self.site.notes))
+        return output
+
+    def _sort(self, files: Files) -> None:
+        """Show each private file or remove it, as the command requires."""
+        config = self.site.config
+        self._files = files
+        self._selection.add(files)
+        for uri, first_seen in self._selection.private.items():
+            if (file := files.get_file_from_path(uri)) is None:
+                continue
+            mark = self._selection.marks.get(uri, Mark())
+            is_excluded = InclusionLevel.EXCLUDED in {file.inclusion, first_seen.inclusion}
+            if file.is_documentation_page() and not is_excluded:
+                self.site.notes.add(uri)
+            if not self.site.shows_notes or is_backup(uri) or not mark.is_text:
+                files.remove(file)
+            elif not is_excluded:
+                file.inclusion = InclusionLevel.NOT_IN_NAV  # MkDocs builds its own drafts only under `serve`.
+                if self.dirty and file.is_documentation_page():
+                    Path(file.abs_dest_path).unlink(missing_ok=True)  # The board needs every note rendered.
+        self._addresses = Addresses(self.site, self._selection, files)
+        if config.nav and not (self.site.shows_notes and self._selection.private):
+            config.nav = navigation.pruned(config.nav, lambda entry: self._addresses.is_private(entry, [""])) or []
+
+    def _name_notes_that_draft_docs_misses(self) -> None:
+        selection = self._selection
+        notes = self.site.notes & selection.private.keys() - {self._board and self._board.src_uri}
+        missed = tuple(sorted(uri for uri in notes if not selection.matches_draft_docs(uri)))
+        if missed and missed != self._last_missed:  # `serve` would repeat it at each save.
+            message = f"Builders other than MkDocs go by `draft_docs` alone, and it misses: {', '.join(missed)}."
+            patterns = {
+                f"/{selection.folder}/" if uri.startswith(f"{selection.folder}/") else f"/{uri}" for uri in missed
+            }
+            self.site.problems.append(Problem(message, f"Add {', '.join(sorted(patterns))} to it.", level="info"))
+        self._last_missed = missed
