@@ -4,15 +4,10 @@ from __future__ import annotations
 
 import logging
 import re
-from typing import TYPE_CHECKING, TypeAlias, TypedDict
+from collections.abc import Iterable
+from typing import TypeAlias, TypedDict
 
-if TYPE_CHECKING:
-    from bibtexparser import model
-
-DEEPEST_NESTING = 50
-
-Value: TypeAlias = str | list[str]
-"""LaTeX, or where `@string` names are used, a list of LaTeX and names in turn. Those may be defined in any file."""
+from mkdocs_concepts.cite.values import BadValue, Value, read_value
 
 
 class Written(TypedDict):
@@ -41,120 +36,114 @@ class BibFile(TypedDict):
 
 # bibtexparser knows no `%` comments: it would read an entry that is commented out, and trip on a remark inside one.
 _COMMENT = re.compile(r"(\n[ \t]*|[}\"0-9],[ \t]+|[}\"],)%[^\n]*")
-_PART = re.compile(r"\s*(?:(?P<open>[{\"])|(?P<number>[0-9]+)(?![^\s#])|(?P<name>[^\s\"#%'(),={}]+))")
-_AFTER_PART = re.compile(r"(?:\s|%[^\n]*)*+(?:(?P<more>#)|\Z)")
-_DELIMITER = re.compile(r"\\[{}\"]|[{}\"]")
+_NEXT_BLOCK = re.compile(r"\n(?=[ \t]*@\w*[ \t]*[{(])")
 _FIELD_NAME = re.compile(r"[^\s\"#%'(),={}]+")
-_START = re.compile(r"@\w*\s*[{(]\s*([^\s,{}=]*)")
+_START = re.compile(r"@(\w*)\s*[{(]\s*([^\s,{}=]*)")
 
+# Nearly every exported entry has this tidy shape, which a pattern reads in a fraction of bibtexparser's time.
+_TEXT = r"[^{}\\]++|\\[^\\]"
+_GROUP = rf"\{{(?:{_TEXT}|\{{(?:{_TEXT}|\{{(?:{_TEXT})*+\}})*+\}})*+\}}"
+_TIDY_START = re.compile(r"[ \t]*@(?!comment|preamble|string)([a-z]+)\{([^\s,{}=\"@\\]+)(?=,)", re.IGNORECASE)
+_TIDY_FIELD = re.compile(
+    rf"(,\s*+([\w-]++)[ \t]*+=[ \t]*+"
+    rf"(?:\{{((?:{_TEXT}|{_GROUP})*+)\}}|\"((?:[^{{}}\\\"]++|\\[^\\]|{_GROUP})*+)\"|([\w-]++)))|(.+)",
+    re.DOTALL,
+)
+_TIDY_END = re.compile(r"\s*+,?\s*+\}[^@]*+")
 
-class _BadValue(Exception):
-    """Carries the remedy."""
+_Field: TypeAlias = tuple[str, int, str, str]
+"""A name, a line, and either the text within the value's delimiters or a value still to be read."""
 
 
 def read_bibfile(text: str) -> BibFile:
     """Whatever is broken becomes a fault, and the rest is still read."""
+    file = BibFile(entries=[], strings=[], faults=[])
+    line = 0
+    for block in _NEXT_BLOCK.split(_COMMENT.sub(r"\1", f"\n{text}")):
+        if "@" in block and not _read_tidy(block, line, file):
+            _read_any(block, line, file)
+        line += block.count("\n") + 1
+    return file
+
+
+def _read_tidy(block: str, first_line: int, file: BibFile) -> bool:
+    if not (start := _TIDY_START.match(block)):
+        return False
+    fields: list[_Field] = []
+    line = first_line
+    for whole, name, braced, quoted, bare, rest in _TIDY_FIELD.findall(block, start.end()):
+        if rest:
+            if is_tidy := bool(_TIDY_END.fullmatch(rest)):
+                _read_entry(start[1].lower(), start[2], first_line, fields, file)
+            return is_tidy
+        text = braced or quoted
+        line += whole.count("\n")
+        fields.append((name, line - text.count("\n"), text, bare))
+    return False
+
+
+def _read_any(text: str, first_line: int, file: BibFile) -> None:
     from bibtexparser import model
     from bibtexparser.splitter import Splitter
+
+    def line_of(item: model.Block | model.Field) -> int:
+        return first_line + (item.start_line or 0)
 
     # It would log each broken block, which the faults already cover.
     logging.getLogger("bibtexparser.splitter").disabled = True
     # It does not count a newline that follows a backslash.
-    text = _COMMENT.sub(r"\1", f"\n{text}")[1:].replace("\\\n", "\\ \n")
-    file = BibFile(entries=[], strings=[], faults=[])
-    for block in Splitter(text).split().blocks:
+    for block in Splitter(text.replace("\\\n", "\\ \n")).split().blocks:
         # Repeats are judged later, across all the files.
         while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block is not None:
             block = block.ignore_error_block
         if isinstance(block, model.Entry):
-            _read_entry(block, file)
+            fields = [(field.key, line_of(field), "", field.value) for field in block.fields]
+            _read_entry(block.entry_type, block.key, line_of(block), fields, file)
         elif isinstance(block, model.String):
             try:
-                file["strings"].append((_line(block), block.key.lower(), _read_value(block.value)))
-            except _BadValue as error:
+                file["strings"].append((line_of(block), block.key.lower(), read_value(block.value)))
+            except BadValue as error:
                 message = f"The string '{block.key}' cannot be read."
-                file["faults"].append(Fault(key="", line=_line(block), message=message, remedy=str(error)))
+                file["faults"].append(Fault(key="", line=line_of(block), message=message, remedy=str(error)))
         elif isinstance(block, model.ParsingFailedBlock):
-            file["faults"].append(_unreadable(block))
-    return file
+            _report_unreadable(block.raw or "", str(getattr(block.error, "abort_reason", "")), line_of(block), file)
 
 
-def _read_entry(block: model.Entry, file: BibFile) -> None:
+def _read_entry(kind: str, key: str, first_line: int, written: Iterable[_Field], file: BibFile) -> None:
     def fault(line: int, message: str, remedy: str) -> None:
         file["faults"].append(Fault(key=key, line=line, message=message, remedy=remedy))
 
-    key = block.key
     if not key:
-        return fault(_line(block), "The entry has no key.", "Put one after the opening brace.")
+        return fault(first_line, "The entry has no key.", "Put one after the opening brace.")
     fields: dict[str, Value] = {}
     lines: dict[str, int] = {}
-    for field in block.fields:
-        name, line = field.key.lower(), _line(field)
+    for name, line, text, source in written:
+        name = name.lower()
         if not name.isalpha() and not _FIELD_NAME.fullmatch(name):
             message = f"The entry '{key}' cannot be read: '{' '.join(name.split())[:60]}' is not the name of a field."
             return fault(line, message, "Write each field as name = {value}, and start a comment with %.")
         try:
-            value = _read_value(field.value)
-        except _BadValue as error:
+            value = text or read_value(source)
+        except BadValue as error:
             return fault(line, f"The entry '{key}' cannot be read past its field '{name}'.", str(error))
-        if name in fields and value != fields[name]:
+        if name not in fields:
+            if value:
+                fields[name], lines[name] = value, line
+        elif value and value != fields[name]:
             fault(line, f"The entry '{key}' has the field '{name}' twice, and the first is used.", "Delete one.")
-        elif value:
-            fields[name], lines[name] = value, line
-    file["entries"].append(Written(key=key, kind=block.entry_type, line=_line(block), fields=fields, lines=lines))
+    file["entries"].append(Written(key=key, kind=kind, line=first_line, fields=fields, lines=lines))
     return None
 
 
-def _read_value(source: str) -> Value:
-    """Take off the braces or quotes, and join what `#` joins."""
-    if not source or (source[0] == "{" and source.find("}") == len(source) - 1):
-        return source[1:-1].strip("\n\t")
-    parts = [""]
-    position = 0
-    while True:
-        if not (part := _PART.match(source, position)):
-            raise _BadValue("Put its value in braces.")
-        position = part.end()
-        if part["open"]:
-            position = _end_of_text(source, part.end(), closer="}" if part["open"] == "{" else '"')
-            parts[-1] += source[part.end() : position - 1]
-        elif part["number"]:
-            parts[-1] += part["number"]
-        else:
-            parts += [part["name"], ""]
-        if not (after := _AFTER_PART.match(source, position)):
-            is_field = "=" in source[position:]
-            raise _BadValue("Put a comma after it." if is_field else "Put its whole value in one pair of braces.")
-        if not after["more"]:
-            return parts if len(parts) > 1 else parts[0]
-        position = after.end()
-
-
-def _end_of_text(source: str, start: int, *, closer: str) -> int:
-    depth = 0
-    for mark in _DELIMITER.finditer(source, start):
-        if depth == 0 and mark[0] == closer:
-            return mark.end()
-        depth += {"{": 1, "}": -1}.get(mark[0], 0)
-        if depth > DEEPEST_NESTING:
-            raise _BadValue(f"Nest its braces no more than {DEEPEST_NESTING} deep.")
-        if depth < 0:
-            break
-    raise _BadValue("Make its braces and quotes pair up.")
-
-
-def _unreadable(block: model.ParsingFailedBlock) -> Fault:
-    start = _START.match(block.raw or "")
-    key = start[1] if start else ""
-    reason = str(getattr(block.error, "abort_reason", ""))
+def _report_unreadable(block: str, reason: str, line: int, file: BibFile) -> None:
+    start = _START.match(block)
+    kind, key = start.groups() if start else ("", "")
+    if kind.lower() == "comment":
+        return
     if "comma after entry key" in reason:
         remedy = "Start it with a key and a comma."
     elif "Expected a `=`" in reason:
         remedy = "Write each field as name = {value}, with one comma between fields."
     else:
         remedy = "Close each of its braces and quotes."
-    return Fault(key=key, line=_line(block), message=f"The entry '{key}' cannot be read.", remedy=remedy)
-
-
-def _line(item: model.Block | model.Field) -> int:
-    return (item.start_line or 0) + 1
+    file["faults"].append(Fault(key=key, line=line, message=f"The entry '{key}' cannot be read.", remedy=remedy))

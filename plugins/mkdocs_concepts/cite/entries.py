@@ -36,7 +36,10 @@ class Entry:
 
     def text(self, *names: str) -> str:
         """The plain text of the first of these fields that the entry has."""
-        return next((latex_to_text(self.fields[name]) for name in names if name in self.fields), "")
+        for name in names:
+            if name in self.fields:
+                return latex_to_text(self.fields[name])
+        return ""
 
     @cached_property
     def title(self) -> str:

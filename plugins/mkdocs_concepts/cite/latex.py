@@ -12,8 +12,10 @@ from markupsafe import Markup, escape
 from mkdocs_concepts.cite.addresses import clean_address, web_address
 from mkdocs_concepts.cite.marks import ADDRESS, CLOSE, OPEN, TAGS, typeset
 
+# Text that decoding would leave as it is, which most is.
+_PLAIN = re.compile(r"(?! )(?:[A-Za-z0-9.,;?!()&/]++|:(?!//)|-(?!-)|'(?!')| (?! |\Z))*+")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
-_SPACES = re.compile(r"[^\S\u00a0]+")
+_SPACES = re.compile("  +")
 _LINK = re.compile(
     r"\\url\s*\{(?P<url>[^{}]*)\}"
     r"|\\href\s*\{(?P<href>[^{}]*)\}(?:\s*\{(?P<words>(?:[^{}]|\{[^{}]*\})*+)\})?"
@@ -31,6 +33,8 @@ _ESCAPES = str.maketrans(
 
 def latex_to_text(latex: str) -> str:
     """Plain text in NFC, on one line. What is not valid LaTeX, such as a bare `%`, stays as typed."""
+    if _is_plain(latex):
+        return latex
     text, links = _decode(latex)
     while OPEN in text:
         text = _MARK.sub(lambda mark: mark["inner"].translate(_SCRIPTS.get(mark["style"], {})), text)
@@ -41,6 +45,8 @@ def latex_to_text(latex: str) -> str:
 
 def latex_to_html(latex: str) -> Markup:
     """Escaped text, with emphasis, scripts and links to web addresses as elements."""
+    if _is_plain(latex):
+        return escape(latex)
     text, links = _decode(latex)
     html = str(escape(text))
     while OPEN in html:
@@ -60,6 +66,10 @@ def text_to_latex(text: str) -> str:
     return _CONTROL.sub("", text).translate(_ESCAPES)
 
 
+def _is_plain(latex: str) -> bool:
+    return _PLAIN.fullmatch(latex) is not None
+
+
 @lru_cache(maxsize=8192)
 def _decode(latex: str) -> tuple[str, tuple[tuple[str, str], ...]]:
     """Text with marks, and the address and words of each link that is held out of it."""
@@ -70,7 +80,9 @@ def _decode(latex: str) -> tuple[str, tuple[tuple[str, str], ...]]:
         links.append((web_address(address), latex_to_text(link["words"]) if link["words"] else address))
         return f"{ADDRESS}{len(links) - 1}{ADDRESS}"
 
-    text = _LINK.sub(hold, _SPACES.sub(" ", _CONTROL.sub("", latex)))
+    text = _CONTROL.sub("", " ".join(latex.split()))
+    if "\\" in text or "://" in text:
+        text = _LINK.sub(hold, text)
     if "\\" in text or "$" in text:
         # Slow to import and to run, and most fields do not need it.
         from mkdocs_concepts.cite.macros import expand

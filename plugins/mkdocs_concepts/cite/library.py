@@ -8,10 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
-from mkdocs_concepts.cite.bibfile import BibFile, Value, read_bibfile
+from mkdocs_concepts.cite.bibfile import BibFile, read_bibfile
 from mkdocs_concepts.cite.bibtex import MONTHS
 from mkdocs_concepts.cite.crossref import inherit
 from mkdocs_concepts.cite.entries import Entry
+from mkdocs_concepts.cite.values import Value
 from mkdocs_concepts.facts import file_fingerprint
 from mkdocs_concepts.files import read_text, shown_path
 from mkdocs_concepts.problems import Place, Problem, ProblemError
@@ -116,6 +117,12 @@ def load_library(root: Path, patterns: Sequence[str], remember: Remember | None 
     library._add_files(files)
     _libraries[root, tuple(patterns)] = versions, library
     return library
+
+
+def last_library(root: Path, patterns: Sequence[str]) -> Library:
+    """What `load_library` last gave, without looking at the files again."""
+    known = _libraries.get((root, tuple(patterns)))
+    return known[1] if known else load_library(root, patterns)
 
 
 def _matches(root: Path, pattern: str) -> list[Path]:

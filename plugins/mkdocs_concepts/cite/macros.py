@@ -72,7 +72,7 @@ _JOURNALS = {
 # As in Pandoc, a dollar sign before a digit closes no formula, so prices stay prices.
 _FORMULA_OR_SPECIAL = re.compile(r"(?P<keep>\\.|\$\$?(?:\\.|[^$\\])++\$\$?(?![0-9]))|[$%&#]")
 _SPECIAL = re.compile(r"(?P<keep>\\.)|[%&#]")
-_UNCOVERED_FORMULA = re.compile(r"\$(?=[^$]*[\\^_{])[^$\x00-\x1f]+\$(?![0-9])")
+_UNCOVERED_FORMULA = re.compile(r"\$(?=[^$]*[\\^_{]|[A-Za-z][^$\s]{0,7}\$)[^$\x00-\x1f]+\$(?![0-9])")
 _UNICODE = re.compile(r"\\unicode\{x([0-9A-Fa-f]{2,5})\}")
 _MARKS = re.compile(f"{OPEN}.?|[{CLOSE}{ADDRESS}]")
 

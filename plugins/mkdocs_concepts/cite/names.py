@@ -8,7 +8,11 @@ from functools import lru_cache
 
 from mkdocs_concepts.cite.latex import latex_to_text
 
-_AND = re.compile(r"\\.|[{}]|(?<!\S)and(?!\S)", re.IGNORECASE)
+# "Family, Given" or "Given Family" in plain capitalised words, as most names are, needs neither parser nor decoder.
+_WORD = r"(?!(?:Jr|Sr|II|III|IV|Others|Et|Al)\b)[A-Z](?:[a-z.]++|-?[A-Z])*+"
+_SIMPLE = re.compile(rf"({_WORD}), ({_WORD}(?: {_WORD})*+)|({_WORD}(?: {_WORD})*) ({_WORD})")
+_PLAIN_AND = re.compile(r" (?:and|AND|And)(?= |\Z)")
+_AND = re.compile(rf"\\[{{}}]|[{{}}]|{_PLAIN_AND.pattern}")
 _OTHERS = re.compile(r"(?:^|,?\s+)\{?et\.?[ ~]al\.?\}?$|^\{?others\}?$", re.IGNORECASE)
 _BRACED = re.compile(r"\{(?!\\)(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+\}")
 _NAMED_PART = re.compile(r"(?:^|,)\s*([a-z-]+)\s*=\s*((?:[^,{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+)")
@@ -42,6 +46,9 @@ def parse_names(field: str) -> tuple[tuple[Name, ...], bool]:
     names = []
     has_others = False
     for written in _split(" ".join(field.split())):
+        if simple := _SIMPLE.fullmatch(written):
+            names.append(Name(given=simple[2] or simple[3], family=simple[1] or simple[4]))
+            continue
         named, others = _OTHERS.subn("", written)
         has_others = has_others or bool(others)
         if (name := _parse_name(named)).family:
@@ -51,11 +58,13 @@ def parse_names(field: str) -> tuple[tuple[Name, ...], bool]:
 
 def _split(field: str) -> list[str]:
     """Split before decoding, while braces still show which "and" belongs to a name."""
+    if "{" not in field:
+        return [name.strip(" ,") for name in _PLAIN_AND.split(field)]
     names = []
     depth = start = 0
     for mark in _AND.finditer(field):
         depth += {"{": 1, "}": -1}.get(mark[0], 0)
-        if depth == 0 and mark[0].isalpha():
+        if depth == 0 and mark[0][0] == " ":
             names.append(field[start : mark.start()])
             start = mark.end()
     return [name.strip(" ,") for name in (*names, field[start:])]
@@ -69,7 +78,10 @@ def _parse_name(latex: str) -> Name:
         given, particle, family, suffix = (named.get(part, "") for part in ("given", "prefix", "family", "suffix"))
     else:
         given, particle, family, suffix = _parts(latex)
-    return Name(latex_to_text(given), latex_to_text(particle), latex_to_text(family), latex_to_text(suffix))
+    # NASA ADS writes the initials "S.-F." as "S. -F.".
+    return Name(
+        latex_to_text(given).replace(". -", ".-"), latex_to_text(particle), latex_to_text(family), latex_to_text(suffix)
+    )
 
 
 def _parts(latex: str) -> tuple[str, str, str, str]:

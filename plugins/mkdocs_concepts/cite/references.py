@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from mkdocs_concepts.cite.bibtex import publishable_bibtex
 from mkdocs_concepts.cite.entries import Entry
@@ -38,7 +38,7 @@ _ONLY_ARXIV = re.compile(
     r"|(?:[0-9]{4}\.[0-9]{4,5}|[a-z-]+(?:\.[a-z]{2})?/[0-9]{7})(?:v[0-9]+)?)++",
     re.IGNORECASE,
 )
-_PAGE_RANGE = re.compile(r"(?<=\w) ?[-–—]+ ?(?=\w)")
+_PAGE_RANGE = re.compile(r"(?<=[0-9]) ?[-–—]+ ?(?=[A-Z]?[0-9]+(?:,|$))")
 _ENDS_SENTENCE = re.compile(r"[.?!。][”’]?(?:</\w+>)*$")
 
 
@@ -91,7 +91,7 @@ def _make(entry: Entry) -> Reference:
         label=label,
         names=_listed(list(map(str, names)), has_others, most=MOST_NAMES, cut_to=MOST_NAMES) + role,
         year=year,
-        title=_joined(": ", _html(entry, "title"), _html(entry, "subtitle")) or Markup.escape(title),
+        title=Markup(_joined(": ", _html(entry, "title"), _html(entry, "subtitle")) or escape(title)),
         details=tuple(_sentence(detail) for detail in _details(entry, is_on_arxiv) if detail),
         links=tuple(link for link in links if link.label),
         bibtex=publishable_bibtex(entry),
@@ -99,37 +99,37 @@ def _make(entry: Entry) -> Reference:
     )
 
 
-def _details(entry: Entry, is_on_arxiv: bool) -> Iterator[Markup]:
-    def worth_showing(*fields: str) -> Markup:
-        is_redundant = is_on_arxiv and _ONLY_ARXIV.fullmatch(entry.text(*fields))
-        return Markup() if is_redundant else _html(entry, *fields)
+def _details(entry: Entry, is_on_arxiv: bool) -> Iterator[str]:
+    """HTML, as plain strings: joining `Markup` takes several times as long."""
 
-    volume, number = worth_showing("volume"), _html(entry, "number", "issue")
-    pages = _PAGE_RANGE.sub("–", entry.text("pages")) if worth_showing("pages") else ""
+    def field(*names: str) -> str:
+        html = _html(entry, *names)
+        return "" if html and is_on_arxiv and _ONLY_ARXIV.fullmatch(entry.text(*names)) else html
+
+    volume, number, pages = field("volume"), field("number", "issue"), _PAGE_RANGE.sub("–", field("pages"))
     if "journal" in entry.fields or "journaltitle" in entry.fields:
-        if journal := worth_showing("journal", "journaltitle"):
-            issue = Markup("{}({})").format(volume, number) if volume and number else volume or number
-            yield _joined(", ", _joined(" ", journal, issue), pages or _html(entry, "eid", "articleno"))
+        if journal := field("journal", "journaltitle"):
+            issue = f"{volume}({number})" if volume and number else volume or number
+            yield _joined(", ", _joined(" ", journal, issue), pages or field("eid", "articleno"))
     else:
-        book = _joined(": ", _html(entry, "booktitle", "maintitle", "eventtitle"), _html(entry, "booksubtitle"))
-        is_part = book and "title" in entry.fields and entry.text("booktitle") != entry.text("title")
-        edition, chapter = entry.text("edition"), entry.text("chapter")
+        book = _joined(": ", field("booktitle", "maintitle", "eventtitle"), field("booksubtitle"))
+        is_part = book and entry.fields.get("title") not in {None, entry.fields.get("booktitle")}
+        chapter = field("chapter")
         yield _joined(
             ", ",
-            "In " + book if is_part else "",
-            _joined(" ", worth_showing("series"), "vol. " + volume if volume else ""),
-            _edition(edition),
-            f"chapter {chapter}" if chapter else "",
-            f"{'pp.' if re.search('[–,]', pages) else 'p.'} {pages}" if pages else "",
+            f"In {book}" if is_part else "",
+            _joined(", ", field("series"), volume and f"vol. {volume}"),
+            _edition(field("edition")),
+            chapter and f"chapter {chapter}",
+            pages and f"{'pp.' if '–' in pages or ',' in pages else 'p.'} {pages}",
         )
-        kind = ""
-        if entry.kind in _TYPES:
-            written = entry.text("type")
-            kind = f"{_TYPES.get(written or entry.kind, written)} {entry.text('number')}".strip()
-        yield _joined(", ", kind, worth_showing(*_PUBLISHERS))
-    if "version" in entry.fields:
-        yield "Version " + _html(entry, "version")
-    yield from map(worth_showing, ("howpublished", "note", "addendum"))
+        kind = field("type") or entry.kind
+        yield _joined(
+            ", ", _joined(" ", _TYPES.get(kind, kind), number) if entry.kind in _TYPES else "", field(*_PUBLISHERS)
+        )
+    if version := field("version"):
+        yield f"Version {version}"
+    yield from map(field, ("howpublished", "note", "addendum"))
 
 
 def _edition(edition: str) -> str:
@@ -138,21 +138,21 @@ def _edition(edition: str) -> str:
     return edition if not edition or re.search(r"\bed", edition, re.IGNORECASE) else f"{edition} edition"
 
 
-def _html(entry: Entry, *fields: str) -> Markup:
+def _html(entry: Entry, *fields: str) -> str:
     for field in fields:
         if field in entry.fields:
-            return latex_to_html(entry.fields[field])
-    return Markup()
+            return str(latex_to_html(entry.fields[field]))
+    return ""
 
 
-def _joined(separator: str, *parts: str) -> Markup:
-    return Markup(separator).join(filter(None, parts))
+def _joined(separator: str, *parts: str) -> str:
+    return separator.join(filter(None, parts))
 
 
-def _sentence(html: Markup) -> Markup:
+def _sentence(html: str) -> Markup:
     if html.startswith(("vol. ", "pp. ", "p. ", "chapter ", "edition ")):
         html = html[0].upper() + html[1:]
-    return html if _ENDS_SENTENCE.search(html) else html + "."
+    return Markup(html if _ENDS_SENTENCE.search(html) else f"{html}.")
 
 
 def _listed(names: Sequence[str], has_others: bool, *, most: int, cut_to: int) -> str:

@@ -5,10 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from markdown import Markdown
-from pymdownx.blocks import BlocksExtension, BlocksProcessor
+from markdown import Extension, Markdown
+from markdown.preprocessors import Preprocessor
 
-from mkdocs_concepts.cite.extension.blocks import BibliographyBlock, ReadingListBlock, ReadingListItems
 from mkdocs_concepts.cite.extension.finish import FinishPage
 from mkdocs_concepts.cite.extension.inline import CitationProcessor
 from mkdocs_concepts.cite.extension.page import CitingPage
@@ -18,7 +17,7 @@ from mkdocs_concepts.extension import record_facts
 from mkdocs_concepts.problems import ProblemError
 
 
-class CiteExtension(BlocksExtension):  # type: ignore[misc]
+class CiteExtension(Extension):
     def __init__(self, **options: Any) -> None:
         self.config = {
             "bib": [DEFAULT_PATTERN, "A BibTeX file, a glob, or a list of them."],
@@ -31,7 +30,7 @@ class CiteExtension(BlocksExtension):  # type: ignore[misc]
                 f"There is no citation style '{self.getConfig('style')}'.", f"Use {' or '.join(STYLES)}."
             )
 
-    def extendMarkdownBlocks(self, md: Markdown, block_mgr: BlocksProcessor) -> None:
+    def extendMarkdown(self, md: Markdown) -> None:
         record_facts(md)
         bib = self.getConfig("bib")
         patterns = [bib] if isinstance(bib, str) else bib
@@ -39,14 +38,29 @@ class CiteExtension(BlocksExtension):  # type: ignore[misc]
         if "@" not in md.ESCAPED_CHARS:
             md.ESCAPED_CHARS.append("@")
         md.preprocessors.register(page, "concepts-cite", 999)
-        block_mgr.register(ReadingListBlock, {"page": page})
-        block_mgr.register(BibliographyBlock, {"page": page})
-        # Before inline syntax (20), which would take an item's key for a citation.
-        md.treeprocessors.register(ReadingListItems(page), "concepts-reading-list", 25)
+        # After includes and fences have had their turn.
+        md.preprocessors.register(_BlocksOnDemand(page), "concepts-cite-blocks", 0)
         # After code, links, HTML and entities (80); before magiclink's mentions (79.9) and emphasis.
         md.inlinePatterns.register(CitationProcessor(page), "concepts-cite", 79.95)
         # After the footnotes are in order (15); before the table of contents copies the headings (5).
         md.treeprocessors.register(FinishPage(page), "concepts-cite", 12)
+
+
+class _BlocksOnDemand(Preprocessor):
+    """The machinery for `///` blocks slows every paragraph, and few pages have one of ours."""
+
+    def __init__(self, page: CitingPage) -> None:
+        super().__init__(page.md)
+        self.page = page
+        self.is_on = False
+
+    def run(self, lines: list[str]) -> list[str]:
+        if not self.is_on and any("///" in line for line in lines):
+            from mkdocs_concepts.cite.extension.blocks import ListBlocks
+
+            ListBlocks(self.page).extendMarkdown(self.md)
+            self.is_on = True
+        return lines
 
 
 def makeExtension(**options: Any) -> CiteExtension:

@@ -6,13 +6,27 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, SubElement
 
+from markdown import Markdown
 from markdown.treeprocessors import Treeprocessor
+from pymdownx.blocks import BlocksExtension, BlocksProcessor
 from pymdownx.blocks.block import Block
 
 from mkdocs_concepts.cite import syntax
 from mkdocs_concepts.cite.extension.page import CitingPage, ListedWork, ReadingList, literal
 
 _ITEM = re.compile(rf"\s*(?P<cited>(?P<bracket>\[)?{syntax.KEY}(?(bracket)\]))(?::|[ \t]+[-–—]+(?=\s))?\s*")
+
+
+class ListBlocks(BlocksExtension):  # type: ignore[misc]
+    def __init__(self, page: CitingPage) -> None:
+        super().__init__()
+        self.page = page
+
+    def extendMarkdownBlocks(self, md: Markdown, block_mgr: BlocksProcessor) -> None:
+        block_mgr.register(ReadingListBlock, {"page": self.page})
+        block_mgr.register(BibliographyBlock, {"page": self.page})
+        # Before inline syntax (20), which would take an item's key for a citation.
+        md.treeprocessors.register(ReadingListItems(self.page), "concepts-reading-list", 25)
 
 
 class ReadingListBlock(Block):  # type: ignore[misc]

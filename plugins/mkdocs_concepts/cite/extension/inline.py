@@ -69,12 +69,16 @@ class CitationProcessor(InlineProcessor):
 
     def _draw(self, citation: Citation, source: str) -> Element:
         style, items = self.page.style, citation.items
-        span = Element("span", {"class": "concepts-cite"})
         references = [self.page.look_up(item.key) for item in items]
         author = references[0] if citation.is_narrative else None
-        if author and len(items) == 1 and not items[0].suffix:
-            self._link(span, Mention(author, f"{author.label} {style.opening}", style.closing))
-            return span
+        # Most citations are one key alone. One element will do, and search pays for each.
+        if len(items) == 1 and (only := references[0]) and not items[0].prefix and not items[0].suffix:
+            named = "" if style.is_numeric or items[0].hides_author else f"{only.label}, "
+            before = f"{only.label} {style.opening}" if author else style.opening + named
+            link = self._link(Mention(only, before, style.closing))
+            link.set("class", "concepts-cite")
+            return link
+        span = Element("span", {"class": "concepts-cite"})
         if author:
             SubElement(span, "span").text = literal(author.label)
         words = f" {style.opening}" if author else style.opening
@@ -89,13 +93,15 @@ class CitationProcessor(InlineProcessor):
                 continue
             _append(span, words)
             is_named = style.is_numeric or item.hides_author or joins[index] or (author and not index)
-            self._link(span, Mention(reference, "" if is_named else f"{reference.label}, "))
+            span.append(self._link(Mention(reference, "" if is_named else f"{reference.label}, ")))
             words = item.suffix
         _append(span, words + style.closing)
         return span
 
-    def _link(self, parent: Element, mention: Mention) -> None:
-        self.page.mentions[SubElement(parent, "a", href=f"#{fragment(mention.reference.key)}")] = mention
+    def _link(self, mention: Mention) -> Element:
+        link = Element("a", href=f"#{fragment(mention.reference.key)}")
+        self.page.mentions[link] = mention
+        return link
 
 
 def _share_authors(first: tuple[Item, Reference | None], second: tuple[Item, Reference | None]) -> bool:

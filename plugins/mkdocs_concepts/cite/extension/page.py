@@ -13,7 +13,7 @@ from markdown.util import AtomicString
 
 from mkdocs_concepts import templating
 from mkdocs_concepts.cite import inputs
-from mkdocs_concepts.cite.library import Library, load_library
+from mkdocs_concepts.cite.library import Library, last_library, load_library
 from mkdocs_concepts.cite.markup import STYLE
 from mkdocs_concepts.cite.references import Reference, reference_to
 from mkdocs_concepts.cite.styles import Style
@@ -62,10 +62,11 @@ class CitingPage(Preprocessor):
 
     @property
     def library(self) -> Library:
-        if self._library is None:
+        if self._library is None and is_bare():
             self._library = load_library(self.root, self.patterns)
-            if is_bare():
-                facts_of(self.md).problems += [p for p in self._library.problems if p.level == "warning"]
+            facts_of(self.md).problems += [problem for problem in self._library.problems if problem.level == "warning"]
+        elif self._library is None:
+            self._library = last_library(self.root, self.patterns)  # The plugin loads it once for each build.
         return self._library
 
     def look_up(self, key: str) -> Reference | None:

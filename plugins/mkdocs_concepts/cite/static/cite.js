@@ -1,7 +1,7 @@
 // Previews of citations, each entry's BibTeX, and the bibliography's filter.
 // One file, because without the plugin it is written into the page.
 
-const CITATION = '.concepts-cite > a[href*="#ref-"]';
+const CITATION = 'a.concepts-cite, .concepts-cite > a[id^="cite-"]';
 const LINGER = 250;
 const MARGIN = 12;
 
