@@ -1,0 +1,85 @@
+"""Gathers the claims of a site from its pages' facts, and finds where each is written."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from mkdocs_concepts.arxiv.claims import Claim, claim_in_prose, claim_of_entry
+from mkdocs_concepts.locate import locate
+from mkdocs_concepts.problems import Place, Problem
+
+if TYPE_CHECKING:
+    from mkdocs_concepts.arxiv.prose import Reading, Sighting
+    from mkdocs_concepts.cite.entries import Entry
+    from mkdocs_concepts.facts import Facts
+    from mkdocs_concepts.site import Rendered, Site
+
+SIGHTINGS = "arxiv.sightings"
+LISTS = "arxiv.lists"
+WAS_READ = "arxiv.read"
+
+
+def record(reading: Reading, facts: Facts) -> str:
+    for sighting in reading.sightings:
+        facts.add(SIGHTINGS, sighting)
+    for items in reading.lists:
+        facts.add(LISTS, items)
+    return reading.html
+
+
+def claim_of_sighting(sighting: Sighting) -> Claim:
+    return claim_in_prose(tuple(sighting["ids"]), tuple(sighting["titles"]))
+
+
+def entry_claims(entries: Iterable[Entry]) -> list[Claim]:
+    return [claim for entry in entries if (claim := claim_of_entry(entry))]
+
+
+def shown_entries(pages: Iterable[Rendered], library: Mapping[str, Entry]) -> Iterator[Entry]:
+    keys = dict.fromkeys(key for rendered in pages for key in rendered.facts.all("cite.keys"))
+    return (library[key] for key in keys if key in library)
+
+
+class Prose:
+    """The claims in the prose of some pages. Their lines are looked for only on demand."""
+
+    def __init__(self, site: Site, pages: Iterable[Rendered]) -> None:
+        self._site = site
+        self._pages: dict[Claim, dict[str, Rendered]] = {}
+        self._places: dict[str, dict[Claim, list[Place]]] = {}
+        for rendered in pages:
+            for sighting in rendered.facts.all(SIGHTINGS):
+                self._pages.setdefault(claim_of_sighting(sighting), {})[rendered.page.file.src_uri] = rendered
+
+    @property
+    def claims(self) -> list[Claim]:
+        return list(self._pages)
+
+    def places(self, claim: Claim) -> list[Place]:
+        for name, rendered in self._pages.get(claim, {}).items():
+            if name not in self._places:
+                self._places[name] = self._places_on(rendered)
+        return list(dict.fromkeys(place for name in self._pages.get(claim, ()) for place in self._places[name][claim]))
+
+    def placed(self, claim: Claim, problems: Iterable[Problem]) -> Iterator[Problem]:
+        """A problem in prose is reported once for each line that has it."""
+        for problem in problems:
+            yield from [problem] if problem.place else (replace(problem, place=place) for place in self.places(claim))
+
+    def _places_on(self, rendered: Rendered) -> dict[Claim, list[Place]]:
+        sources = self._site.sources(rendered)
+        sightings: list[Sighting] = rendered.facts.all(SIGHTINGS)
+        counts = Counter(sighting["fragment"] for sighting in sightings)
+        found = {fragment: locate(fragment, sources) for fragment in counts}
+        seen: Counter[str] = Counter()
+        places: dict[Claim, list[Place]] = {}
+        for sighting in sightings:
+            fragment = sighting["fragment"]
+            # One identifier may stand under a right title and a wrong one. If the counts agree, so does the order.
+            own = [found[fragment][seen[fragment]]] if len(found[fragment]) == counts[fragment] else found[fragment]
+            places.setdefault(claim_of_sighting(sighting), []).extend(own)
+            seen[fragment] += 1
+        return places

@@ -1,0 +1,113 @@
+"""Whether two titles name one work.
+
+A similarity score cannot tell a venue's small change from a "not", so each allowed change is a rule about words.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from mkdocs_concepts.arxiv.spelling import words
+
+
+def _set(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+_FILLERS = _set("a an the and of for in on at to by as with via through using toward towards is are its their")
+_DECISIVE = _set(
+    """not no non none never nor neither cannot cant dont doesnt isnt arent wont without against anti un beyond
+    hardly rarely seldom barely scarcely almost nearly only less more fail fails false
+    part ii iii iv vi vii viii ix two three plus comment comments reply response erratum corrigendum addendum
+    supplement supplementary revisited revisiting rethinking"""
+)
+_NEGATING = re.compile(r"(?:un|non|in|im|ir|il|dis|anti|a|de|mis)(?P<root>.{4,})|(?P<stem>.{3,})(?:less|free)")
+_BRITISH = re.compile(r"(?<=..[iy])s(?=e$|e[drs]|ing|ation|abl)|(?<=...o)u(?=r)|(?<=..el)l(?=ing|ed|er)")
+_SUBTITLE = re.compile(r":|\s[-–—]+\s|—|(?<=[?!])\s")
+_STRAY_YEAR = re.compile(r"[.,]\s*\(?(?:19|20)\d\d\)?\.?$")
+
+SHORTEST_PART = 3
+"""Words that a subtitle needs to stand for the whole title."""
+SHORTEST_WITH_SLACK = 6
+"""Words that two titles must share before one of them may have a word more."""
+SHARE_WHEN_REWORDED = 0.7
+
+
+def is_same_title(cited: str, listed: str) -> bool:
+    """Both are plain text. `listed` is arXiv's."""
+    cited_letters, listed_letters = "".join(words(cited)), "".join(words(listed))
+    if not cited_letters or not listed_letters:
+        return cited.split() == listed.split()
+    if listed_letters in {cited_letters, "".join(words(_STRAY_YEAR.sub("", cited)))}:
+        return True
+    ours, theirs = _key_words(cited), _key_words(listed)
+    return _is_small_change(ours, theirs) or _is_part(ours, listed) or _has_name_added(cited, theirs)
+
+
+def is_reworded(cited: str, listed: str) -> bool:
+    """Whether most of the words are kept in a new order. This is evidence only beside an identical list of authors.
+
+    Words replaced in place are no rewording: that is how one team names its next paper, or how a claim is reversed.
+    """
+    ours, theirs = _key_words(cited), _key_words(listed)
+    shared = set(ours) & set(theirs)
+    if len(shared) < max(SHORTEST_PART + 1, SHARE_WHEN_REWORDED * min(len(set(ours)), len(set(theirs)))):
+        return False
+    order, other_order = ([word for word in dict.fromkeys(title) if word in shared] for title in (ours, theirs))
+    changed = set(ours) ^ set(theirs)
+    return order != other_order and not any(_is_decisive(word) or _NEGATING.fullmatch(word) for word in changed)
+
+
+def _key_words(title: str) -> list[str]:
+    return [_stem(word) for word in words(title) if word not in _FILLERS]
+
+
+def _stem(word: str) -> str:
+    if word in _DECISIVE:
+        return word
+    word = _BRITISH.sub(lambda letter: "z" if letter[0] == "s" else "", word)
+    return re.sub(r"(?<=..)ies$", "y", word) if word.endswith("ies") else re.sub(r"(?<=..[^s])s$", "", word)
+
+
+def _is_decisive(word: str) -> bool:
+    return word in _DECISIVE or len(word) == 1 or any(map(str.isdigit, word))
+
+
+def _any_decisive(title: Iterable[str]) -> bool:
+    return any(map(_is_decisive, title))
+
+
+def _is_small_change(ours: list[str], theirs: list[str]) -> bool:
+    if not ours or not theirs:
+        return False
+    if "".join(ours) == "".join(theirs):
+        return True
+    added, dropped = Counter(ours) - Counter(theirs), Counter(theirs) - Counter(ours)
+    changed = [*added.elements(), *dropped.elements()]
+    if not changed:
+        return not _swaps_two_words(ours, theirs)
+    is_long = min(len(ours), len(theirs)) >= SHORTEST_WITH_SLACK
+    return is_long and len(changed) == 1 and not _any_decisive(changed)
+
+
+def _swaps_two_words(ours: list[str], theirs: list[str]) -> bool:
+    """As "A outperforms B" does to "B outperforms A". Neighbours that change places are harmless."""
+    moved = [index for index, (word, other) in enumerate(zip(ours, theirs, strict=True)) if word != other]
+    return len(moved) == 2 and moved[1] - moved[0] > 1 and len({*ours[moved[0] : moved[1] + 1]}) > 2
+
+
+def _is_part(ours: list[str], listed: str) -> bool:
+    """Whether the citation gives the main title alone, or leaves out a name before the colon."""
+    main, *rest = map(_key_words, _SUBTITLE.split(listed, maxsplit=1))
+    if not rest or not ours:
+        return False
+    is_subtitle = len(ours) >= SHORTEST_PART and ours == rest[0] and not _DECISIVE.intersection(main)
+    return is_subtitle or (ours == main and "part" not in rest[0])
+
+
+def _has_name_added(cited: str, theirs: list[str]) -> bool:
+    name, colon, rest = cited.partition(":")
+    is_name = bool(colon) and len(name.split()) == 1 and not _DECISIVE.intersection(words(name))
+    return is_name and len(theirs) >= SHORTEST_PART and _key_words(rest) == theirs
