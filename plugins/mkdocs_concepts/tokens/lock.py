@@ -77,10 +77,13 @@ class Lock:
         lock.sealed.update({key_of(secret): _seal(secret, content) for secret, content in hidden.items()})
         return lock
 
+    def __len__(self) -> int:
+        return len(self.sealed) + sum(len(section["results"]) for section in self.tokenizers.values())
+
     def to_json(self) -> dict[str, Any]:
         return {"version": VERSION, "tokenizers": self.tokenizers, "sealed": self.sealed}
 
-    def look_up(self, name: str, secret: str, text: str = "") -> tuple[str, Answers]:
+    def look_up(self, name: str, secret: str, text: str) -> tuple[str, Answers]:
         """The vocabulary's hash and the frozen answers, which may be none."""
         key = key_of(secret)
         try:
@@ -99,9 +102,11 @@ class Lock:
 def _read(path: Path, shown_as: str, _sha256: str) -> Lock:
     content = read_lock(path, shown_as, version=VERSION)
     tokenizers, sealed = content.get("tokenizers", {}), content.get("sealed", {})
-    if not (isinstance(tokenizers, dict) and isinstance(sealed, dict)) or not all(
-        isinstance(section, dict) and isinstance(section.get("results"), dict) for section in tokenizers.values()
-    ):
+    try:
+        results = [result for section in tokenizers.values() for result in section["results"].values()]
+    except (AttributeError, KeyError, TypeError) as error:
+        raise _damaged(shown_as, "its results cannot be read") from error
+    if not all(isinstance(part, dict) for part in (sealed, *results)):
         raise _damaged(shown_as, "its results cannot be read")
     return Lock(shown_as, tokenizers, sealed)
 
@@ -110,7 +115,7 @@ def _check(answers: Answers, text: str) -> None:
     if "split" in answers:
         split = unpack_split(text, answers["split"])
         is_exact = "places" not in answers["split"] and not split.loss
-        if text and is_exact and b"".join(token.piece.data for token in split.tokens) != text.encode():
+        if is_exact and b"".join(token.piece.data for token in split.tokens) != text.encode():
             raise ValueError("The pieces do not make the text.")
     numbers = [*answers.get("lines", {}).values(), answers.get("count", {"tokens": 0})["tokens"]]
     numbers += [value or 0 for question, value in answers.items() if question.startswith("efficiency")]

@@ -38,6 +38,9 @@ class Table:
     def cell(self, name: str, index: int) -> Cell:
         return self._cells.setdefault((name, index), Cell(self, name, index))
 
+    def cells(self) -> list[Cell]:
+        return [self.cell(name, index) for index in range(len(self.texts)) for name in self.names]
+
     def words(self, index: int) -> int | None:
         if index not in self._words:
             self._words[index] = count_words(self.texts[index].content)

@@ -54,7 +54,7 @@ class Page:
         if not path.is_relative_to(root.resolve()):
             remedy = "Copy it into the project, and give its path from mkdocs.yml."
             raise ProblemError(f"{file} is outside the project.", remedy, focus=file)
-        self.facts.reads(root / file)
+        self.facts.embeds(root / file)
         if not path.is_file():
             raise ProblemError(f"There is no file {file}.", "Give its path from mkdocs.yml.", focus=file)
         if path.stat().st_size > LONGEST_MEASURED:

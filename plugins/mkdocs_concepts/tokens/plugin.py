@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 from mkdocs.config import config_options
 from mkdocs.config.base import Config
 
@@ -9,6 +12,11 @@ from mkdocs_concepts import assets
 from mkdocs_concepts.plugin import ConceptsPlugin
 from mkdocs_concepts.site import Site
 from mkdocs_concepts.tokens.catalogue import Catalogue
+
+if TYPE_CHECKING:
+    from mkdocs.config.defaults import MkDocsConfig
+
+_EXTENSION = "mkdocs_concepts.tokens.extension"
 
 
 class TokensConfig(Config):
@@ -24,11 +32,19 @@ class TokensPlugin(ConceptsPlugin[TokensConfig]):
     """Set by `concepts freeze`, to have each page record the results that belong in the lock file."""
 
     def configure(self, site: Site) -> None:
-        options = {name: self.config[name] for name in ("default", "lock", "vocab_dir", "tokenizers")}
-        self.catalogue = Catalogue(site.root, **options)
-        self.catalogue.check()
+        self.catalogue = self.catalogue_of(site.config, site.root)
+        options = {**vars(self.catalogue), "root": str(site.root), "freezing": self.freezing}
         site.add_extension("pymdownx.superfences")
-        site.add_extension("mkdocs_concepts.tokens.extension", root=str(site.root), freezing=self.freezing, **options)
+        site.add_extension(_EXTENSION, **options)
         site.add_assets(assets.of_feature("tokens"))
         site.fingerprints["vocabulary"] = self.catalogue.fingerprint
         site.watched.add(self.catalogue.vocab_folder / "*.tiktoken")
+
+    def catalogue_of(self, config: MkDocsConfig, root: Path) -> Catalogue:
+        """The plugin's options, laid over any that the site gives to the bare extension."""
+        usual = {name: value for name, value in vars(Catalogue(root)).items() if name != "root"}
+        of_extension = {name: value for name, value in config.mdx_configs.get(_EXTENSION, {}).items() if name in usual}
+        of_plugin = {name: self.config[name] for name in usual if self.config[name] != usual[name]}
+        catalogue = Catalogue(root, **(of_extension | of_plugin))
+        catalogue.check()
+        return catalogue

@@ -80,11 +80,12 @@ def draw_row(text: str, tokens: Sequence[Token], *, show: Collection[str] = (), 
     chips = iter(make_chips(text, tokens, mark_words="words" in show))
     lines = []
     for line in _lines(clusters(text, tokens), inline=inline):
-        texts = [cluster.text for cluster in line]
-        boxes = [
-            _Box([next(chips) for _ in cluster.tokens], visible(cluster.text) if cluster.is_joined else None)
-            for cluster in line
-        ]
+        parts: list[tuple[str, _Box | None]] = []
+        for cluster in line:
+            box = _Box([next(chips) for _ in cluster.tokens], visible(cluster.text) if cluster.is_joined else None)
+            # A token's leading space parts a number from the next one, although it has no box of its own.
+            parts += [(" ", None), (cluster.text, box)] if cluster.text[:1] == " " else [(cluster.text, box)]
+        texts, boxes = zip(*parts, strict=True)
         base_level = int(is_right_to_left("".join(texts)))
         lines.append(_nest(list(zip(embedding_levels(texts), boxes, strict=True)), base_level))
     return templating.render("tokens/row.html", lines=lines, show=show, inline=inline)
@@ -141,8 +142,7 @@ def visible(text: str, *, alone: bool = False) -> Markup:
     parts = []
     for run in pattern(_SHOWN_OR_UNSEEN).finditer(text):
         if run[1]:
-            needs_base = alone and unicodedata.category(run[1][0]).startswith("M")
-            parts.append(escape("◌" * needs_base + run[1]))
+            parts.append(escape(_on_base(run[1]) if alone else run[1]))
             continue
         character = run[0]
         # HTML cannot hold most control characters, and Markdown uses some as its own markers.
@@ -151,6 +151,18 @@ def visible(text: str, *, alone: bool = False) -> Markup:
         kind = "concepts-space" if character in " \t\n" else "concepts-unseen"
         parts.append(Markup(f'<span class="{kind}" data-mark="{mark_of(character)}">{kept}</span>'))
     return Markup("".join(parts))
+
+
+def visible_in_terminal(text: str) -> str:
+    """As `visible`, in plain text. No control character is left for a terminal to obey."""
+    return "".join(
+        _on_base(run[1]) if run[1] else mark_of(run[0]) if run[0] in " \t\n" else f"<{mark_of(run[0])}>"
+        for run in pattern(_SHOWN_OR_UNSEEN).finditer(text)
+    )
+
+
+def _on_base(text: str) -> str:
+    return "◌" + text if unicodedata.category(text[0]).startswith("M") else text
 
 
 def _lines(row: Sequence[Cluster], *, inline: bool) -> Iterator[list[Cluster]]:
@@ -164,10 +176,10 @@ def _lines(row: Sequence[Cluster], *, inline: bool) -> Iterator[list[Cluster]]:
         yield line
 
 
-def _nest(boxes: Sequence[tuple[int, _Box]], level: int) -> _Run:
+def _nest(boxes: Sequence[tuple[int, _Box | None]], level: int) -> _Run:
     """Browsers treat boxes as having no direction, so each run against the flow is wrapped in its own."""
     items: list[_Box | _Run] = []
     for is_deeper, run in groupby(boxes, lambda pair: pair[0] > level):
         members = list(run)
-        items += [_nest(members, level + 1)] if is_deeper else [box for _, box in members]
+        items += [_nest(members, level + 1)] if is_deeper else [box for _, box in members if box]
     return _Run("rtl" if level % 2 else "ltr", items)

@@ -22,6 +22,7 @@ from mkdocs_concepts.tokens.texts import Text, check_drawable, texts_of
 LARGEST_FIGURE = 100_000
 """Bytes of text, counted once for each tokeniser."""
 _LONGEST_DECODED = 200
+_LONGEST_LABEL_BESIDE = 16
 
 _OPTIONS = ("with", "text", "file", "show", "special", "vocabulary", "expect", "pieces", "caption")
 _SHOWN = ("ids", "bytes", "words", "layers", "pipeline")
@@ -95,7 +96,8 @@ def _draw(texts: Sequence[Text], splits: dict[str, list[Split]], show: Collectio
             (text.label, [row(name, name, own[index]) for name, own in splits.items()])
             for index, text in enumerate(texts)
         ]
-    return templating.render("tokens/splits.html", groups=groups, show=show)
+    is_stacked = any(len(row.label) > _LONGEST_LABEL_BESIDE for _, rows in groups for row in rows)
+    return templating.render("tokens/splits.html", groups=groups, show=show, is_stacked=is_stacked)
 
 
 def _plain(texts: Sequence[Text], splits: dict[str, list[Split]], show: Collection[str]) -> str:

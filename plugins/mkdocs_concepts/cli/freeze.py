@@ -1,0 +1,76 @@
+"""`concepts freeze`: write tokens.lock, or recompute it and compare."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mkdocs_concepts.cli.output import Exit, annotate, config_file_option
+
+if TYPE_CHECKING:
+    from mkdocs.config.defaults import MkDocsConfig
+
+    from mkdocs_concepts.site import Site
+
+_PLUGIN = "concepts-tokens"
+
+
+@click.command()
+@config_file_option
+@click.option("--check", is_flag=True, help="Write nothing, and fail if the lock file is not what freezing gives.")
+def freeze(config_file: Path, check: bool) -> None:
+    """Write tokens.lock, so that a clone builds with no download."""
+    from mkdocs_concepts.files import sole_writer, write_json
+    from mkdocs_concepts.survey import survey
+    from mkdocs_concepts.tokens.freezing import differences, keeping, lock_of
+    from mkdocs_concepts.tokens.lock import Lock
+
+    site = survey(config_file, plugins=[_PLUGIN], prepare=_start_freezing)
+    catalogue = site.config.plugins[_PLUGIN].catalogue  # type: ignore[attr-defined]
+    pages = [rendered.facts for rendered in site.pages.values()]
+    has_problems, has_gaps = _report(site, "tokens.problems"), _report(site, "tokens.unavailable")
+    unchecked = sorted({name for facts in pages for name in facts.all("tokens.unchecked")})
+    for name in unchecked:
+        click.echo(f"The vocabulary of '{name}' is not available, so its results were not recomputed.", err=True)
+    with sole_writer(catalogue.lock_path):
+        old, new = Lock.read(catalogue.lock_path, catalogue.lock), lock_of(pages, catalogue.lock)
+        if has_problems or has_gaps:
+            new = keeping(old, new)
+        changes = list(differences(old, new))
+        if not check and (changes or not catalogue.lock_path.exists()):
+            write_json(catalogue.lock_path, new.to_json())
+    count = f"{len(new):,} result{'s' * (len(new) != 1)}"
+    if check and changes:
+        click.echo("\n".join(f"{catalogue.lock}: {change}." for change in changes))
+        click.echo(f"{catalogue.lock} is out of date. Run `concepts freeze`.")
+    elif changes:
+        click.echo(f"Wrote {count} to {catalogue.lock}.")
+    elif has_problems or has_gaps or unchecked:
+        click.echo(f"{catalogue.lock} is unchanged, but not all of it was recomputed.")
+    else:
+        click.echo(f"{catalogue.lock} is up to date, with {count}.")
+    if has_problems or (check and (changes or has_gaps)):
+        raise SystemExit(Exit.PROBLEMS)
+    raise SystemExit(Exit.UNCHECKED if has_gaps or unchecked else Exit.FINE)
+
+
+def _start_freezing(config: MkDocsConfig) -> None:
+    config.plugins[_PLUGIN].freezing = True  # type: ignore[attr-defined]
+
+
+def _report(site: Site, kind: str) -> bool:
+    """Print the problems whose positions the facts hold under `kind`, and say whether there were any."""
+    from mkdocs_concepts.locate import placed
+
+    problems = [
+        problem
+        for rendered in site.pages.values()
+        if (positions := rendered.facts.all(kind))
+        for problem in placed([rendered.facts.problems[position] for position in positions], site.sources(rendered))
+    ]
+    for problem in dict.fromkeys(problems):
+        click.echo(str(problem), err=True)
+        annotate("error", problem.text, problem.place, site.root)
+    return bool(problems)

@@ -1,0 +1,93 @@
+"""`concepts tokens`: show a split in the terminal."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+from click.core import ParameterSource
+
+from mkdocs_concepts.cli.output import Exit, config_file_option
+from mkdocs_concepts.problems import ProblemError
+
+if TYPE_CHECKING:
+    from mkdocs_concepts.tokens.catalogue import Catalogue
+    from mkdocs_concepts.tokens.results import Split
+
+_COLOURS = ("#cfe3f8", "#f8e4bf", "#c9eadc", "#f7d5df", "#e0d9f7")
+
+
+@click.command()
+@click.argument("text")
+@click.option("--with", "names", multiple=True, metavar="NAME", help="A tokeniser. Give it again to compare several.")
+@click.option("--special", is_flag=True, help="Read <|endoftext|> and the like as special tokens.")
+@config_file_option
+@click.pass_context
+def tokens(context: click.Context, text: str, names: Sequence[str], special: bool, config_file: Path) -> None:
+    """Show how TEXT is split into tokens. With - for TEXT, read standard input."""
+    from mkdocs_concepts.facts import Facts
+    from mkdocs_concepts.tokens.header import whole_characters
+    from mkdocs_concepts.tokens.page import Page
+    from mkdocs_concepts.tokens.texts import Text
+    from mkdocs_concepts.tokens.vocabularies import Unavailable
+
+    has_site = config_file.exists() or context.get_parameter_source("config_file") != ParameterSource.DEFAULT
+    page = Page(_catalogue(config_file if has_site else None), Facts())
+    content = _read_input() if text == "-" else whole_characters(text)
+    status = Exit.FINE
+    for name in names or [page.catalogue.default]:
+        try:
+            _print(name, page.split(name, Text(content), special=special))
+        except Unavailable as error:
+            click.echo(f"Error: {error}", err=True)
+            status = Exit.UNCHECKED
+    context.exit(status)
+
+
+def _read_input() -> str:
+    try:
+        return sys.stdin.buffer.read().decode("utf-8-sig").replace("\r\n", "\n").removesuffix("\n")
+    except UnicodeDecodeError as error:
+        raise ProblemError("The input is not UTF-8 text.", "Convert it to UTF-8.") from error
+
+
+def _catalogue(config_file: Path | None) -> Catalogue:
+    from mkdocs_concepts.tokens.catalogue import Catalogue
+
+    if config_file is None:
+        return Catalogue(Path.cwd())
+    from mkdocs_concepts.survey import load_site_config
+    from mkdocs_concepts.tokens.plugin import TokensPlugin
+
+    config = load_site_config(config_file, plugins=["concepts-tokens"])
+    plugin = config.plugins["concepts-tokens"]
+    assert isinstance(plugin, TokensPlugin)
+    return plugin.catalogue_of(config, config_file.absolute().parent)
+
+
+def _print(name: str, split: Split) -> None:
+    """Each piece stands above its id, in as many pairs of lines as the terminal's width needs."""
+    from rich.cells import cell_len
+    from rich.console import Console
+    from rich.text import Text
+
+    from mkdocs_concepts.tokens.row import visible_in_terminal
+
+    console = Console(highlight=False, soft_wrap=True)
+    count = f"  {len(split.tokens):,} token{'s' * (len(split.tokens) != 1)}"
+    console.print(Text.assemble((name, "bold"), count, (f"  lossy: {split.loss}" if split.loss else "", "yellow")))
+    lines = [(Text(), Text())]
+    for index, token in enumerate(split.tokens):
+        piece = visible_in_terminal(token.piece.written)
+        width = max(cell_len(piece), len(str(token.id)))
+        if lines[-1][1] and len(lines[-1][1]) + width + 2 > console.width:
+            lines.append((Text(), Text()))
+        pieces, ids = lines[-1]
+        pieces.append("│", "dim").append(piece, f"black on {_COLOURS[index % len(_COLOURS)]}")
+        pieces.append(" " * (width - cell_len(piece)))
+        ids.append(f"│{token.id:<{width}}", "dim")
+    for line in (line for pair in lines for line in pair if line):
+        console.print(line.append("│", "dim"))
