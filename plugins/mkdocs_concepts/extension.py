@@ -37,6 +37,11 @@ def is_bare() -> bool:
     return rendering.get() is None
 
 
+def is_whole_page(md: Markdown) -> bool:
+    """For postprocessors, which also run on each heading for the table of contents."""
+    return _start(md).tree_is_done
+
+
 class FactsExtension(Extension):
     """Records includes even on a site whose plugins bring no syntax."""
 
@@ -97,10 +102,9 @@ class _FinishBare(Postprocessor):
     """Without the plugins nobody else reports the problems or links the styles."""
 
     def run(self, text: str) -> str:
-        start = _start(self.md)
-        # The table of contents runs postprocessors on each heading too, while the tree is still being processed.
-        if not is_bare() or not start.tree_is_done:
+        if not is_bare() or not is_whole_page(self.md):
             return text
+        start = _start(self.md)
         facts = start.bare_facts
         for problem in placed(facts.problems, [Source("page", "\n".join(start.lines))]):
             print(f"{problem.level.upper()} - {problem}", file=sys.stderr)

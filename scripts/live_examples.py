@@ -1,0 +1,27 @@
+"""A MkDocs hook for the manual: an `example` fence is shown as Markdown source, then as its live result."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+_EXAMPLE = re.compile(r"^(?P<fence>`{4,})example\n(?P<source>.*?)\n(?P=fence)$", re.MULTILINE | re.DOTALL)
+
+# Each block has more slashes than any block inside it.
+_SIDE_BY_SIDE = r"""///////// html | div.live-example
+
+\g<fence>markdown
+\g<source>
+\g<fence>
+
+//////// html | div.live-example__result
+
+\g<source>
+
+////////
+
+/////////"""
+
+
+def on_page_markdown(markdown: str, **_: Any) -> str:
+    return _EXAMPLE.sub(_SIDE_BY_SIDE, markdown)
