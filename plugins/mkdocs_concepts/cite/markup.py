@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 from urllib.parse import quote
 
 from jinja2 import Template
@@ -35,6 +37,12 @@ def fragment(key: str) -> str:
 
 def reference_html(reference: Reference, year: str) -> Markup:
     return _render(templating.environment.get_template(REFERENCE_TEMPLATE), reference, year)
+
+
+def listed_html(reference: Reference, year: str, number: int | None, cited_at: Sequence[str]) -> Markup:
+    """A reference with what its page adds. A macro, since that is called in half the time of a template."""
+    macros: Any = templating.environment.get_template("cite/listed.html").module
+    return Markup(macros.listed(reference_html(reference, year), number, cited_at))
 
 
 @lru_cache(maxsize=32768)

@@ -12,7 +12,7 @@ from pymdownx.blocks import BlocksExtension, BlocksProcessor
 from pymdownx.blocks.block import Block
 
 from mkdocs_concepts.cite import syntax
-from mkdocs_concepts.cite.extension.page import CitingPage, ListedWork, ReadingList, literal
+from mkdocs_concepts.cite.extension.page import CitingPage, ListedWork, ReadingList
 
 _ITEM = re.compile(rf"\s*(?P<cited>(?P<bracket>\[)?{syntax.KEY}(?(bracket)\]))(?::|[ \t]+[-–—]+(?=\s))?\s*")
 
@@ -77,7 +77,6 @@ class ReadingListItems(Treeprocessor):
             SubElement(annotation, "p").text = words
         annotation.extend(child for child in item if child is not first)
         item[:] = [Element("p"), annotation] if len(annotation) else [Element("p")]
-        item.set("data-cite-key", literal(key))
         return ListedWork(reference, item, item[0])
 
 

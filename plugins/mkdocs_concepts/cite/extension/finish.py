@@ -18,6 +18,10 @@ from mkdocs_concepts.extension import facts_of, is_bare
 from mkdocs_concepts.problems import Problem
 
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
+_FROM_MKDOCS_BIBTEX = {
+    r"\bibliography": "Delete it: a page that cites gets its references by itself.",
+    r"\full_bibliography": "Replace it with a /// bibliography block.",
+}
 _OWN_HEADING = re.compile(
     r"(?:references|bibliography|works cited|sources)\s*(?:\{.*\})?|.*\{:?\s*#references\s*\}", re.IGNORECASE
 )
@@ -29,6 +33,10 @@ class FinishPage(Treeprocessor):
         self.page = page
 
     def run(self, root: Element) -> None:
+        for paragraph in root.findall("p"):
+            if (command := paragraph.text or "") in _FROM_MKDOCS_BIBTEX:
+                message = f"{command} is a command of mkdocs-bibtex, and does nothing here."
+                facts_of(self.md).problems.append(Problem(message, _FROM_MKDOCS_BIBTEX[command], fragment=command))
         if self.page.mentions or self.page.reading_lists or self.page.bibliographies:
             _Finishing(self.page, root).finish()
 
@@ -66,22 +74,18 @@ class _Finishing:
         if is_bare():
             self._stand_in_for_the_plugin()
 
-    def _entry(self, reference: Reference) -> dict[str, object]:
-        return {
-            "key": reference.key,
-            "number": self.naming.numbers.get(reference.key),
-            "html": markup.reference_html(reference, self.naming.year(reference)),
-            "cited_at": self.cited_at.get(reference, ()),
-        }
+    def _fill_entry(self, reference: Reference, item: Element, line: Element) -> None:
+        # In the tree, where MkDocs looks for the targets of links.
+        if reference not in self.anchored:
+            self.anchored.add(reference)
+            item.set("id", literal(markup.anchor(reference.key)))
+        item.set("data-cite-key", literal(reference.key))
+        year, number = self.naming.year(reference), self.naming.numbers.get(reference.key)
+        line.text = self.page.raw(markup.listed_html(reference, year, number, self.cited_at.get(reference, ())))
 
     def _fill_reading_list(self, reading_list: ReadingList) -> None:
         for work in reading_list.works:
-            if work.reference not in self.anchored:
-                self.anchored.add(work.reference)
-                work.item.set("id", literal(markup.anchor(work.reference.key)))
-            work.paragraph.text = self.page.raw(
-                templating.render("cite/listed.html", entry=self._entry(work.reference))
-            )
+            self._fill_entry(work.reference, work.item, work.paragraph)
             self._append(work.item, self._gap("cited-in", work.reference.key))
         download = self._gap("download", list(dict.fromkeys(work.reference.key for work in reading_list.works)))
         self._append(reading_list.element, templating.render("cite/tools.html", download=download))
@@ -102,10 +106,13 @@ class _Finishing:
         else:
             SubElement(self.root, "h2").text = literal(templating.render("cite/heading.html").unescape())
             position = len(self.root)
-        paragraph = Element("p")
-        html = templating.render("cite/references.html", entries=list(map(self._entry, references)))
-        paragraph.text = self.page.raw(html)
-        self.root.insert(position, paragraph)
+        section = Element("div", {"class": "concepts-references"})
+        self.root.insert(position, section)
+        entries = SubElement(section, "ul")
+        for reference in references:
+            item = SubElement(entries, "li")
+            self._fill_entry(reference, item, item)
+        self._append(section, templating.render("cite/tools.html", download=""))
 
     def _gap(self, what: str, subject: object) -> Markup:
         if is_bare():
