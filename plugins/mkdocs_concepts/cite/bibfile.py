@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from typing import TypeAlias, TypedDict
 
+from mkdocs_concepts.cite.marks import CONTROL
 from mkdocs_concepts.cite.values import BadValue, Value, read_value
 
 
@@ -59,7 +60,7 @@ def read_bibfile(text: str) -> BibFile:
     """Whatever is broken becomes a fault, and the rest is still read."""
     file = BibFile(entries=[], strings=[], faults=[])
     line = 0
-    for block in _NEXT_BLOCK.split(_COMMENT.sub(r"\1", f"\n{text}")):
+    for block in _NEXT_BLOCK.split(_COMMENT.sub(r"\1", CONTROL.sub("", f"\n{text}"))):
         if "@" in block and not _read_tidy(block, line, file):
             _read_any(block, line, file)
         line += block.count("\n") + 1

@@ -10,19 +10,18 @@ from functools import lru_cache
 from markupsafe import Markup, escape
 
 from mkdocs_concepts.cite.addresses import clean_address, web_address
-from mkdocs_concepts.cite.marks import ADDRESS, CLOSE, OPEN, TAGS, typeset
+from mkdocs_concepts.cite.marks import CLOSE, CONTROL, FIRST_LINK, LAST_LINK, OPEN, TAGS, typeset
 
 # Text that decoding would leave as it is, which most is.
 _PLAIN = re.compile(r"(?! )(?:[A-Za-z0-9.,;?!()&/]++|:(?!//)|-(?!-)|'(?!')| (?! |\Z))*+")
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
 _SPACES = re.compile("  +")
 _LINK = re.compile(
     r"\\url\s*\{(?P<url>[^{}]*)\}"
     r"|\\href\s*\{(?P<href>[^{}]*)\}(?:\s*\{(?P<words>(?:[^{}]|\{[^{}]*\})*+)\})?"
-    r"|(?P<bare>https?://[^\s{}<>\"]*[^\s{}<>\".,;:)\\])"
+    r"|(?P<bare>https?://(?:[^\s{}<>\"()]|\([^\s{}<>\"()]*\))+(?<![.,;:\\]))"
 )
 _MARK = re.compile(f"{OPEN}(?P<style>.)(?P<inner>[^{OPEN}{CLOSE}]*){CLOSE}")
-_HELD_ADDRESS = re.compile(f"{ADDRESS}([0-9]+){ADDRESS}")
+_HELD_LINK = re.compile(f"[{chr(FIRST_LINK)}-{chr(LAST_LINK)}]")
 _SCRIPTS = {"^": str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"), "_": str.maketrans("0123456789+-", "₀₁₂₃₄₅₆₇₈₉₊₋")}
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "#$%&_"}
@@ -39,7 +38,7 @@ def latex_to_text(latex: str) -> str:
     while OPEN in text:
         text = _MARK.sub(lambda mark: mark["inner"].translate(_SCRIPTS.get(mark["style"], {})), text)
     if links:
-        text = _HELD_ADDRESS.sub(lambda held: links[int(held[1])][1], text)
+        text = _HELD_LINK.sub(lambda held: links[ord(held[0]) - FIRST_LINK][1], text)
     return text.replace("\u00a0", " ").strip()
 
 
@@ -52,7 +51,7 @@ def latex_to_html(latex: str) -> Markup:
     while OPEN in html:
         html = _MARK.sub(lambda mark: "<{0}>{1}</{0}>".format(TAGS[mark["style"]], mark["inner"]), html)
     if links:
-        html = _HELD_ADDRESS.sub(lambda held: _link_html(*links[int(held[1])]), html)
+        html = _HELD_LINK.sub(lambda held: _link_html(*links[ord(held[0]) - FIRST_LINK]), html)
     return Markup(html)
 
 
@@ -63,7 +62,7 @@ def addresses_in(latex: str) -> Iterator[str]:
 
 def text_to_latex(text: str) -> str:
     """LaTeX that stands for `text` and cannot end its field."""
-    return _CONTROL.sub("", text).translate(_ESCAPES)
+    return CONTROL.sub("", text).translate(_ESCAPES)
 
 
 def _is_plain(latex: str) -> bool:
@@ -78,11 +77,11 @@ def _decode(latex: str) -> tuple[str, tuple[tuple[str, str], ...]]:
     def hold(link: re.Match[str]) -> str:
         address = clean_address(link["url"] or link["href"] or link["bare"] or "")
         links.append((web_address(address), latex_to_text(link["words"]) if link["words"] else address))
-        return f"{ADDRESS}{len(links) - 1}{ADDRESS}"
+        return chr(FIRST_LINK + len(links) - 1)
 
-    text = _CONTROL.sub("", " ".join(latex.split()))
+    text = CONTROL.sub("", " ".join(latex.split()))
     if "\\" in text or "://" in text:
-        text = _LINK.sub(hold, text)
+        text = _LINK.sub(hold, text, count=LAST_LINK - FIRST_LINK)
     if "\\" in text or "$" in text:
         # Slow to import and to run, and most fields do not need it.
         from mkdocs_concepts.cite.macros import expand

@@ -10,7 +10,7 @@ from typing import Any
 
 from pylatexenc import latex2text, latexwalker, macrospec
 
-from mkdocs_concepts.cite.marks import ADDRESS, CLOSE, OPEN, styled, typeset
+from mkdocs_concepts.cite.marks import CLOSE, OPEN, styled, typeset
 
 # It logs what it tolerates, with no file or line. Such text is shown as typed.
 logging.getLogger("pylatexenc").setLevel(logging.CRITICAL)
@@ -74,7 +74,7 @@ _FORMULA_OR_SPECIAL = re.compile(r"(?P<keep>\\.|\$\$?(?:\\.|[^$\\])++\$\$?(?![0-
 _SPECIAL = re.compile(r"(?P<keep>\\.)|[%&#]")
 _UNCOVERED_FORMULA = re.compile(r"\$(?=[^$]*[\\^_{]|[A-Za-z][^$\s]{0,7}\$)[^$\x00-\x1f]+\$(?![0-9])")
 _UNICODE = re.compile(r"\\unicode\{x([0-9A-Fa-f]{2,5})\}")
-_MARKS = re.compile(f"{OPEN}.?|[{CLOSE}{ADDRESS}]")
+_MARKS = re.compile(f"{OPEN}.?|{CLOSE}")
 
 
 def expand(latex: str) -> str:

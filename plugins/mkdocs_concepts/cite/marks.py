@@ -7,7 +7,10 @@ from __future__ import annotations
 
 import re
 
-OPEN, CLOSE, ADDRESS = "\x01", "\x04", "\x05"
+OPEN, CLOSE = "\x01", "\x04"
+# A link is one private-use character, so that no macro can take half of it.
+FIRST_LINK, LAST_LINK = 0x100000, 0x10FFFD
+CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f\U00100000-\U0010ffff]")
 TAGS = {"e": "em", "b": "strong", "c": "code", "^": "sup", "_": "sub"}
 
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "~": "\u00a0", "{": "", "}": ""}

@@ -19,6 +19,8 @@ _NAMED_PART = re.compile(r"(?:^|,)\s*([a-z-]+)\s*=\s*((?:[^,{}]|\{(?:[^{}]|\{[^{
 _SUFFIX = re.compile(r",?\s+(\{?(?:Jr\.?|Sr\.?|II|III|IV)\}?)$")
 # The space in `Fran\c cois` or `S\o ren` ends a macro, not a word.
 _ACCENT_AND_LETTER = re.compile(r"(\\[Hbcdkruv]) +([A-Za-z])")
+# Nor is the tilde of `Pe\~na` a tie.
+_TILDE = re.compile(r"\\~(?:[A-Za-z]|\{\\?[A-Za-z]\})")
 _LETTER_MACRO = re.compile(r"(\\(?:aa|AA|ae|AE|oe|OE|[ijlLoO]|ss)) +(?=[a-z])")
 
 
@@ -87,7 +89,7 @@ def _parse_name(latex: str) -> Name:
 def _parts(latex: str) -> tuple[str, str, str, str]:
     from bibtexparser.middlewares.names import parse_single_name_into_parts
 
-    latex = _LETTER_MACRO.sub(r"{\1}", _ACCENT_AND_LETTER.sub(r"\1{\2}", latex))
+    latex = _LETTER_MACRO.sub(r"{\1}", _ACCENT_AND_LETTER.sub(r"\1{\2}", _TILDE.sub(r"{\g<0>}", latex)))
     # BibTeX wants "King, Jr, Martin", but people also write "Martin King Jr" and "King, Martin, Jr".
     suffix = ""
     if (found := _SUFFIX.search(latex)) and " " in latex[: found.start()]:

@@ -82,13 +82,9 @@ class CitePlugin(ConceptsPlugin[CiteConfig]):
             keys = rendered.facts.all("cite.keys")
             if rendered.facts.all("cite.gaps"):
                 keys = keys + lists.fill(rendered)
-            # MkDocs validates links against the ids that it saw in the Markdown, and ours were not there.
-            if keys and (page := rendered.page).present_anchor_ids is not None:
-                page.present_anchor_ids = {
-                    *page.present_anchor_ids,
-                    *map(markup.anchor, keys),
-                    *map(markup.fragment, keys),
-                }
+            # MkDocs validates links against the ids that it saw in the Markdown, and does not decode a link first.
+            if keys and (known := rendered.page.present_anchor_ids) is not None:
+                rendered.page.present_anchor_ids = {*known, *map(markup.anchor, keys), *map(markup.fragment, keys)}
         self._report_library()
 
     def _report_library(self) -> None:

@@ -18,18 +18,18 @@ from mkdocs_concepts.cite.names import Name, parse_names
 MOST_NAMES = 20
 _WORDS_OF_TITLE_IN_LABEL = 4
 
+_COUNTRIES = ("", "de", "eu", "fr", "uk", "us")
+# By kind of entry, or by one of biblatex's keywords for `type`.
 _TYPES = {
+    "thesis": "Thesis",
     "phdthesis": "PhD thesis",
     "mastersthesis": "Master’s thesis",
     "mathesis": "Master’s thesis",
-    "thesis": "Thesis",
-    "techreport": "Technical report",
     "report": "Report",
+    "techreport": "Technical report",
     "resreport": "Research report",
-    "patent": "Patent",
-    "patentus": "US patent",
-    "patenteu": "European patent",
-    "patreq": "Patent request",
+    **{f"patent{country}": "Patent" for country in _COUNTRIES},
+    **{f"patreq{country}": "Patent request" for country in _COUNTRIES},
 }
 _PUBLISHERS = ("school", "institution", "publisher", "organization")
 # "arXiv preprint arXiv:1508.07909", "CoRR" and the like, which say no more than the link to arXiv does.
@@ -75,9 +75,10 @@ def reference_to(entry: Entry) -> Reference:
 
 def _make(entry: Entry) -> Reference:
     names, has_others, role = entry.authors, entry.has_others, ""
-    if not names:
-        names, has_others = parse_names(entry.fields.get("editor", ""))
-        role = "" if not names else ", editors" if has_others or len(names) > 1 else ", editor"
+    for field in ("editor", "translator"):
+        if not names and field in entry.fields:
+            names, has_others = parse_names(entry.fields[field])
+            role = f", {field}{'s' if has_others or len(names) > 1 else ''}" if names else ""
     if not names and (body := entry.text("organization", "institution")):
         names = (Name(family=body, is_corporate=True),)
     title = entry.title or entry.text("booktitle", "maintitle", "journal", "journaltitle") or entry.key
@@ -118,7 +119,7 @@ def _details(entry: Entry, is_on_arxiv: bool) -> Iterator[str]:
         yield _joined(
             ", ",
             f"In {book}" if is_part else "",
-            _joined(", ", field("series"), volume and f"vol. {volume}"),
+            _joined(", ", "" if field("series") == book else field("series"), volume and f"vol. {volume}"),
             _edition(field("edition")),
             chapter and f"chapter {chapter}",
             pages and f"{'pp.' if '–' in pages or ',' in pages else 'p.'} {pages}",

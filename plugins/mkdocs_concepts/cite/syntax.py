@@ -9,11 +9,14 @@ LONGEST_PREFIX = 1000
 
 # Punctuation belongs to a key only when more of the key follows, so a sentence can end with one.
 KEY = r"@(?:\{(?P<braced>(?:[^{}]|\{[^{}]*\})++)\}|(?P<plain>\w(?:\w|[:.#$%&+?<>~/-](?=\w)|[:/](?=/))*+))"
-START = r"@(?<![^\W_]@)(?<!@@)(?=[\w{])"
+START = r"@(?<![^\W_]@)(?<![^\W_]\.@)(?<!@@)(?=[\w{])"
 """An `@` that may start a key, unlike that of an email address. It comes first because a literal is found fastest."""
 
 _KEY = re.compile(KEY)
-_ITEM = re.compile(rf"(?P<prefix>[^;]*?)(?:(?<!\w)(?P<minus>-))?(?={START}){KEY}(?P<suffix>[^;]*);?")
+# A comma straight before the next key is taken for a semicolon. Pandoc would nest one citation in the other.
+_ITEM = re.compile(
+    rf"(?P<prefix>[^;]*?)(?:(?<!\w)(?P<minus>-))?(?={START}){KEY}(?P<suffix>(?:[^;,]++|,(?!\s*-?{START}))*+)[;,]?"
+)
 _BRACKETS = re.compile(r"\[(?P<inside>(?:[^\[\]]++|\[[^\[\]]*+\])*+)\]")
 _GAP = re.compile(r"[ \t]*\n?[ \t]*(?=\[(?!\^))")
 _BRACED_LOCATOR = re.compile(r"^,?\s*\{([^{}]*)\}")
@@ -93,13 +96,13 @@ def _unclosed_bracket(text: str, at: int) -> int:
 def _items(inside: str) -> tuple[Item, ...]:
     """Nothing unless each part between semicolons has a key."""
     items = []
-    position = 0
+    inside, position = inside.rstrip(), 0
     while found := _ITEM.match(inside, position):
         if found["prefix"].count("[") > found["prefix"].count("]"):
             break
         items.append(Item(key_of(found), found["prefix"].strip(), _suffix(found["suffix"]), bool(found["minus"])))
         position = found.end()
-        if not inside[position : position + LONGEST_PREFIX].strip():
+        if position >= len(inside):
             return tuple(items)
     return ()
 
