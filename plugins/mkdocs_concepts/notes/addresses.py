@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import html
 import posixpath
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from mkdocs_concepts.site import Site
 
 PRIVATE, PUBLIC, MISSING_FROM_FOLDER, UNKNOWN = "private", "public", "folder", ""
+_WORD = re.compile(r"[^\s/\\.?#=\"']+")
 _THIS_MACHINE = {"localhost", "127.0.0.1", "0.0.0.0", "::1"}
 
 
@@ -35,26 +38,42 @@ def output_folder(file: File) -> str:
 
 class Addresses:
     def __init__(self, site: Site, selection: Selection, files: Iterable[File]) -> None:
+        self.shows_notes = site.shows_notes
         self._site = site
         self._selection = selection
         self._files = files
         self._statuses: dict[str, str] = {}
+        self._harmless: set[str] = set()
         self._mount = unquote(urlsplit(site.config.site_url or "").path).rstrip("/")
         self._docs_name = shown_path(site.config.docs_dir, site.root)
 
-    def is_private(
-        self, address: str, folders: Iterable[str], record: Callable[[str, str], None] | None = None
-    ) -> bool:
-        """`folders` are what a relative address may start from, likeliest first. `record` hears what was looked up."""
-        is_in_folder = False
+    @property
+    def mode(self) -> str:
+        return "development" if self.shows_notes else "production"
+
+    def target(self, address: str, folders: Iterable[str], record: Callable[[str, str], None] | None = None) -> str:
+        """The private path that an address leads to, or "".
+
+        `folders` are what a relative address may start from, likeliest first. `record` hears what was looked up.
+        """
+        missing = ""
         for path in self.paths(address, folders):
             status = self.status(path)
             if record:
                 record(path, status)
             if status in {PRIVATE, PUBLIC}:
-                return status == PRIVATE
-            is_in_folder |= status == MISSING_FROM_FOLDER
-        return is_in_folder
+                return path if status == PRIVATE else ""
+            if status == MISSING_FROM_FOLDER:
+                missing = path
+        return missing
+
+    def may_be_among(self, written: set[str]) -> bool:
+        """A quick test of addresses from anywhere on the site: whether one holds the name of something private."""
+        for address in written - self._harmless:
+            if not self._telltales.isdisjoint(_WORD.findall(folded(unquote(html.unescape(address))))):
+                return True
+            self._harmless.add(address)
+        return False
 
     def status(self, path: str) -> str:
         if path not in self._statuses:
@@ -104,6 +123,14 @@ class Addresses:
     def _private(self) -> set[str]:
         names = {name for file in self._selection.private.values() for name in self._names_of(file)}
         return {folded(name) for name in names} - {"."}  # Every theme links to the home page.
+
+    @cached_property
+    def _telltales(self) -> set[str]:
+        """For each private path, a word that an address of it must hold, unless it starts from within that path."""
+        selection = self._selection
+        outside = (file for uri, file in selection.private.items() if not selection.is_in_folder(uri))
+        stems = [source_folder(f) if f.name == "index" else posixpath.splitext(f.src_uri)[0] for f in outside]
+        return {word for stem in [selection.folder, *stems] for word in _WORD.findall(folded(stem))[-1:]}
 
     @cached_property
     def _public(self) -> set[str]:

@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
+import posixpath
 from copy import deepcopy
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mkdocs.config import config_options
 from mkdocs.config.base import Config
+from mkdocs.exceptions import PluginError
 from mkdocs.plugins import CombinedEvent, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.utils import clean_directory
 
 from mkdocs_concepts import assets
+from mkdocs_concepts.facts import is_private
 from mkdocs_concepts.notes import board, navigation
-from mkdocs_concepts.notes.addresses import Addresses
-from mkdocs_concepts.notes.marks import Mark
+from mkdocs_concepts.notes.addresses import Addresses, output_folder
+from mkdocs_concepts.notes.extension import ADDRESS_INPUT, MODE_INPUT, addresses_of_build
+from mkdocs_concepts.notes.marks import Mark, means_draft
+from mkdocs_concepts.notes.production import Production
 from mkdocs_concepts.notes.selection import Selection, is_backup, notes_folder
 from mkdocs_concepts.plugin import ConceptsPlugin
-from mkdocs_concepts.problems import Problem, ProblemError, log
+from mkdocs_concepts.problems import Place, Problem, ProblemError, log
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -36,6 +41,7 @@ class NotesConfig(Config):
 class NotesPlugin(ConceptsPlugin[NotesConfig]):
     _selection: Selection
     _addresses: Addresses
+    _production: Production
     _files: Files
     _board: File | None = None
     _last_missed: tuple[str, ...] = ()
@@ -46,6 +52,10 @@ class NotesPlugin(ConceptsPlugin[NotesConfig]):
             raise ProblemError(message, "Unset it and deploy again.")
         self._selection = Selection(site, notes_folder(self.config.folder, site))
         self._board = None
+        site.add_extension("mkdocs_concepts.notes.extension")
+        site.fingerprints["private"] = lambda path: "private" if self._selection.holds(path) else ""
+        site.fingerprints[ADDRESS_INPUT] = lambda path: self._addresses.status(path)
+        site.fingerprints[MODE_INPUT] = lambda _: self._addresses.mode
         if site.shows_notes:
             site.add_assets(assets.of_feature("notes"))
 
@@ -70,6 +80,7 @@ class NotesPlugin(ConceptsPlugin[NotesConfig]):
     @event_priority(-1000)
     def _on_files_last(self, files: Files, /, *, config: MkDocsConfig) -> None:
         self._sort(files)
+        self._production = Production(self.site, self._selection, self._addresses)
         self.site.problems += self._selection.problems
         self._name_notes_that_draft_docs_misses()
 
@@ -83,29 +94,53 @@ class NotesPlugin(ConceptsPlugin[NotesConfig]):
 
     # Before anything reads the front matter.
     @event_priority(1000)
-    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+    def _on_page_markdown_first(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         mark = self._selection.marks.get(page.file.src_uri)
         if mark is None or mark.body is None or page.meta:
             return markdown
         page.meta = deepcopy(dict(mark.meta))  # The mark outlives the build.
         return mark.body
 
+    # After whatever adds to the front matter. By now the page is in the navigation, so only stopping is safe.
+    @event_priority(-900)
+    def _on_page_markdown_last(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
+        if not self.site.shows_notes and means_draft(page.meta):
+            message = "Another plugin or a hook marks this page as a draft, too late for it to be withheld."
+            remedy = "Put `draft: true` in the page itself."
+            raise PluginError(str(Problem(message, remedy, Place(self.site.path_of(page.file)))))
+
+    on_page_markdown = CombinedEvent(_on_page_markdown_first, _on_page_markdown_last)
+
     # Before the other features read the pages.
     @event_priority(90)
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
-        if self._board and (rendered := self.site.pages.get(self._board.src_uri)):
+        if not self.site.shows_notes:
+            self._production.clean_pages_and_files(files)
+        elif self._board and (rendered := self.site.pages.get(self._board.src_uri)):
             board.draw(self.site, rendered, self._selection.marks)
 
     # Before minifiers.
     @event_priority(50)
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
+        if not self.site.shows_notes:
+            rendered = self.site.pages.get(page.file.src_uri)
+            return self._production.clean_output(output, output_folder(page.file), rendered)
         return board.with_noindex(output) if page.file.src_uri in self.site.notes else output
 
     @event_priority(50)
     def on_post_template(self, output: str, /, *, template_name: str, config: MkDocsConfig) -> str:
-        if self.site.shows_notes and "sitemap" in template_name:
+        if not self.site.shows_notes:
+            return self._production.clean_output(output, posixpath.dirname(template_name))
+        if "sitemap" in template_name:
             return board.sitemap_without(output, (file for file in self._files if file.src_uri in self.site.notes))
         return output
+
+    @event_priority(-1000)
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        _end_guards()
+
+    def on_build_error(self, *, error: Exception) -> None:
+        _end_guards()
 
     def _sort(self, files: Files) -> None:
         """Show each private file or remove it, as the command requires."""
@@ -116,7 +151,8 @@ class NotesPlugin(ConceptsPlugin[NotesConfig]):
             if (file := files.get_file_from_path(uri)) is None:
                 continue
             mark = self._selection.marks.get(uri, Mark())
-            is_excluded = InclusionLevel.EXCLUDED in {file.inclusion, first_seen.inclusion}
+            # `exclude_docs` holds in development too. Material's blog excludes drafts later, even from a preview.
+            is_excluded = uri not in self.site.notes and first_seen.inclusion is InclusionLevel.EXCLUDED
             if file.is_documentation_page() and not is_excluded:
                 self.site.notes.add(uri)
             if not self.site.shows_notes or is_backup(uri) or not mark.is_text:
@@ -126,8 +162,10 @@ class NotesPlugin(ConceptsPlugin[NotesConfig]):
                 if self.dirty and file.is_documentation_page():
                     Path(file.abs_dest_path).unlink(missing_ok=True)  # The board needs every note rendered.
         self._addresses = Addresses(self.site, self._selection, files)
+        addresses_of_build.set(self._addresses)
+        is_private.set(self._selection.holds)
         if config.nav and not (self.site.shows_notes and self._selection.private):
-            config.nav = navigation.pruned(config.nav, lambda entry: self._addresses.is_private(entry, [""])) or []
+            config.nav = navigation.pruned(config.nav, lambda entry: bool(self._addresses.target(entry, [""]))) or []
 
     def _name_notes_that_draft_docs_misses(self) -> None:
         selection = self._selection
@@ -140,3 +178,9 @@ class NotesPlugin(ConceptsPlugin[NotesConfig]):
             }
             self.site.problems.append(Problem(message, f"Add {', '.join(sorted(patterns))} to it.", level="info"))
         self._last_missed = missed
+
+
+def _end_guards() -> None:
+    """The next build in this process may be another site's."""
+    addresses_of_build.set(None)
+    is_private.set(None)

@@ -1,0 +1,106 @@
+"""Keeps a published page from including a note or linking to one, while its Markdown is converted."""
+
+from __future__ import annotations
+
+import os
+from contextvars import ContextVar
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from xml.etree.ElementTree import Element
+
+from markdown import Extension, Markdown
+from markdown.preprocessors import Preprocessor
+from markdown.treeprocessors import Treeprocessor, UnescapeTreeprocessor
+
+from mkdocs_concepts.extension import facts_of, is_bare, record_facts
+from mkdocs_concepts.notes.addresses import output_folder, source_folder
+from mkdocs_concepts.notes.markup import STAND_IN, shows_address
+from mkdocs_concepts.problems import Problem, ProblemError
+
+if TYPE_CHECKING:
+    from mkdocs_concepts.notes.addresses import Addresses
+
+ADDRESS_INPUT = "notes.address"
+MODE_INPUT = "notes.mode"
+VETTED_READS = "notes.vetted"
+"""The files that a page looked at in search of an include. None that is private was included."""
+
+addresses_of_build: ContextVar[Addresses | None] = ContextVar("addresses_of_build", default=None)
+
+_ADDRESS_ATTRIBUTES = {"a": "href", "img": "src"}
+
+
+def link_problem(address: str, *, is_removed: bool) -> Problem:
+    remedy = "Publish it, or remove the link."
+    if is_removed:
+        return Problem(
+            f"'{address}' is a raw note or kept with them, so the link was removed.", remedy, fragment=address
+        )
+    message = f"'{address}' is a raw note or kept with them, so a production build will remove the link."
+    return Problem(message, remedy, fragment=address, level="info")
+
+
+class NotesExtension(Extension):
+    def extendMarkdown(self, md: Markdown) -> None:
+        record_facts(md)
+        # Once the shared extension records includes, and before any is read.
+        md.preprocessors.register(_GuardIncludes(md), "concepts-notes", 999)
+        # After attr_list, and before the contents copy a heading's text and MkDocs calls the target missing.
+        md.treeprocessors.register(_RemoveLinks(md), "concepts-notes", 5.5)
+
+
+def makeExtension(**options: Any) -> NotesExtension:
+    return NotesExtension(**options)
+
+
+class _GuardIncludes(Preprocessor):
+    _is_guarded = False
+
+    def run(self, lines: list[str]) -> list[str]:
+        if not self._is_guarded and "snippet" in self.md.preprocessors:
+            snippets: Any = self.md.preprocessors["snippet"]
+            snippets.get_snippet_path = partial(self._find_if_public, snippets.get_snippet_path)
+            self._is_guarded = True
+        return lines
+
+    def _find_if_public(self, find: Any, name: str) -> str | None:
+        facts = facts_of(self.md)
+        read_before = set(facts.inputs.get("file", ()))
+        found: str | None = find(name)
+        for path in sorted(facts.inputs.get("file", {}).keys() - read_before):
+            facts.add(VETTED_READS, path)
+        try:
+            if found is not None:
+                facts.embeds(Path(found))
+        except ProblemError:
+            if not is_bare():
+                message = f"'{name}' is a raw note or kept with them, so it was not included."
+                facts.problems.append(Problem(message, "Publish it, or remove the include.", fragment=name))
+            return os.devnull  # With `check_paths`, None would stop the build and call the file missing.
+        return found
+
+
+class _RemoveLinks(Treeprocessor):
+    def run(self, root: Element) -> None:
+        addresses, facts = addresses_of_build.get(), facts_of(self.md)
+        if addresses is None or facts.is_note or "relpath" not in self.md.treeprocessors:
+            return
+        # Material's blog converts excerpts outside any page's events, but MkDocs' link processor always has the file.
+        links: Any = self.md.treeprocessors["relpath"]
+        folders = (source_folder(links.file), output_folder(links.file))
+        is_private = partial(addresses.target, folders=folders, record=partial(facts.depends_on, ADDRESS_INPUT))
+        unescape = UnescapeTreeprocessor(self.md).unescape
+        for element in [element for element in root.iter() if element.tag in _ADDRESS_ATTRIBUTES]:
+            address = unescape(element.get(_ADDRESS_ATTRIBUTES[element.tag], ""))
+            if not is_private(address):
+                continue
+            facts.depends_on(MODE_INPUT, "", addresses.mode)
+            if not is_bare():
+                facts.problems.append(link_problem(address, is_removed=not addresses.shows_notes))
+            if not addresses.shows_notes:
+                element.text = element.get("alt") if element.tag == "img" else element.text
+                element.tag = "span"
+                element.attrib.clear()
+                if shows_address(unescape("".join(element.itertext())), is_private):
+                    element.text, element[:] = STAND_IN, []

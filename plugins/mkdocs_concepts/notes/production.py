@@ -1,0 +1,132 @@
+"""What a production build takes out of the public pages and files, once the notes themselves are gone."""
+
+from __future__ import annotations
+
+import os
+import re
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mkdocs.structure.toc import get_toc
+
+from mkdocs_concepts import templating
+from mkdocs_concepts.files import shown_path
+from mkdocs_concepts.locate import Source, locate, placed
+from mkdocs_concepts.notes import attachments, markup
+from mkdocs_concepts.notes.addresses import Addresses, output_folder, source_folder
+from mkdocs_concepts.notes.extension import VETTED_READS, link_problem
+from mkdocs_concepts.problems import Problem, report
+
+if TYPE_CHECKING:
+    from mkdocs.structure.files import File, Files
+
+    from mkdocs_concepts.notes.selection import Selection
+    from mkdocs_concepts.site import Rendered, Site
+
+_MOST_FILES_NAMED = 20
+
+
+class Production:
+    def __init__(self, site: Site, selection: Selection, addresses: Addresses) -> None:
+        self._site = site
+        self._selection = selection
+        self._addresses = addresses
+        self._holds = cache(selection.holds)
+        self._reported: set[str] = set()
+
+    def clean_pages_and_files(self, files: Files) -> None:
+        for rendered in self._site.public_pages():
+            self._withhold_if_made_from_notes(rendered)
+            self._clean_content(rendered)
+        self._drop_private_data_files()
+        self._withhold_attachments(files)
+        for file in files:
+            if file.src_dir == self._site.config.docs_dir and file.inclusion.is_included():
+                self._clean_static_file(file)
+
+    def clean_output(self, output: str, folder: str, rendered: Rendered | None = None) -> str:
+        """The last look, at what the theme and other plugins wrote around the content."""
+        if not self._addresses.may_be_among(markup.link_values(output)):
+            return output
+        target = partial(self._addresses.target, folders=[folder, ""])
+        output, removed = markup.without_addresses(output, target)
+        for address in removed:
+            if target(address) not in self._reported:  # A theme repeats itself on every page.
+                self._reported.add(target(address))
+                written = re.sub(r"^[./]*/", "", address)
+                sources = [*(self._site.sources(rendered) if rendered else ()), *self._theme_sources()]
+                report(placed([link_problem(written, is_removed=True)], sources))
+        return output
+
+    def _withhold_if_made_from_notes(self, rendered: Rendered) -> None:
+        """What a page made of a file that it read, as a notebook does of its data, cannot be told from the rest."""
+        facts = rendered.facts
+        refused = {*facts.inputs.get("private", ()), *facts.all(VETTED_READS)}
+        for path, fingerprint in facts.inputs.get("file", {}).items():
+            if fingerprint and path not in refused and self._holds(path):
+                message = (
+                    f"The page is made from {shown_path(path, self._site.root)}, which is a raw note or kept with them"
+                )
+                place = locate(os.path.basename(path), self._site.sources(rendered))[0]
+                remedy = "Publish that file, or use another."
+                self._site.problems.append(Problem(f"{message}, so its content was withheld.", remedy, place))
+                rendered.page.content = templating.render_problem(Problem("This page is not published yet."))
+                rendered.page.toc = get_toc([])
+
+    def _clean_content(self, rendered: Rendered) -> None:
+        """For what the Markdown extension cannot see: raw HTML, and pages that other plugins render."""
+        content = rendered.page.content or ""
+        if self._may_have_address(content):
+            rendered.page.content, removed = markup.without_addresses(content, self._test_from(rendered.page.file))
+            if removed:
+                self._report(removed, rendered.page.file, self._site.sources(rendered))
+
+    def _clean_static_file(self, file: File) -> None:
+        name = file.src_uri.lower()
+        if not name.endswith((".html", ".htm", ".svg", ".css")):
+            return
+        text = attachments.text_of(file)
+        if self._may_have_address(text):
+            opening = "<style>" if name.endswith(".css") else ""
+            original = opening + file.content_bytes.decode(errors="surrogateescape")
+            cleaned, removed = markup.without_addresses(original, self._test_from(file))
+            if removed:
+                self._report(removed, file, [Source(self._site.path_of(file), text)])
+                file.content_bytes = cleaned.removeprefix(opening).encode(errors="surrogateescape")
+
+    def _drop_private_data_files(self) -> None:
+        for notebook, paths in attachments.data_files(self._site).items():
+            if notebook in self._site.pages:
+                for path in [path for path in paths or () if self._holds(os.path.abspath(path))]:
+                    paths.remove(path)
+                    message = f"'{path}' is a raw note or kept with them, so it was not copied beside {notebook}."
+                    place = locate(path, self._theme_sources())[0]
+                    self._site.problems.append(Problem(message, "Publish it, or take it out of `data_files`.", place))
+
+    def _withhold_attachments(self, files: Files) -> None:
+        withheld = attachments.only_used_by_notes(self._site, self._selection, self._addresses, files)
+        for file in withheld:
+            files.remove(file)
+        if withheld:
+            names = ", ".join(file.src_uri for file in withheld[:_MOST_FILES_NAMED])
+            rest = f" and {len(withheld) - _MOST_FILES_NAMED} more" if len(withheld) > _MOST_FILES_NAMED else ""
+            message = f"Left out as private, since no published page uses them: {names}{rest}."
+            self._site.problems.append(Problem(message, "To publish one, link to it.", level="info"))
+
+    def _may_have_address(self, text: str) -> bool:
+        return self._addresses.may_be_among(markup.link_values(text) | markup.path_words(text))
+
+    def _test_from(self, file: File) -> partial[str]:
+        return partial(self._addresses.target, folders=(output_folder(file), source_folder(file)))
+
+    def _report(self, removed: list[str], file: File, sources: list[Source]) -> None:
+        self._reported.update(map(self._test_from(file), removed))
+        self._site.problems += placed((link_problem(address, is_removed=True) for address in removed), sources)
+
+    def _theme_sources(self) -> list[Source]:
+        config, root = self._site.config, self._site.root
+        templates = sorted(Path(config.theme.custom_dir).rglob("*.html")) if config.theme.custom_dir else []
+        paths = [path for path in [Path(config.config_file_path or "mkdocs.yml"), *templates] if path.is_file()]
+        sources = [Source(shown_path(path, root), path.read_text("utf-8", "replace")) for path in paths]
+        return sources or [Source("mkdocs.yml", "")]
