@@ -64,7 +64,7 @@ class SentencePieceTokenizer(Tokenizer):
     def __init__(self, path: Path) -> None:
         import sentencepiece
 
-        self._model: Any = sentencepiece.SentencePieceProcessor(model_proto=path.read_bytes())
+        self._model: Any = sentencepiece.SentencePieceProcessor(model_file=str(path))
         self.unknown_id = self._model.unk_id()
         self.vocabulary_size = self._model.get_piece_size()
 

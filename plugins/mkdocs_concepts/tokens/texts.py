@@ -14,6 +14,7 @@ LONGEST_DRAWN = 20_000
 """In UTF-8 bytes, for one text."""
 LONGEST_MEASURED = 50_000_000
 """In bytes for a file, and in characters for other text."""
+LONGEST_IN_ALL = 250_000_000
 LONGEST_BLANK_RUN = 100_000
 MOST_TEXTS = 500
 
@@ -55,7 +56,12 @@ def texts_of(options: Options, body: str, read: Reader) -> list[Text]:
         labelled = [("", item) for item in (value if isinstance(value, list) else [value])]
     if not 0 < len(labelled) <= MOST_TEXTS:
         raise ProblemError(f"The figure has {len(labelled):,} texts.", f"Give from 1 to {MOST_TEXTS}.", focus=option)
-    return [_text({"file": item} if option == "file" else item, label, read) for label, item in labelled]
+    texts: list[Text] = []
+    for label, item in labelled:
+        texts.append(_text({"file": item} if option == "file" else item, label, read))
+        if sum(len(text.content) for text in texts) > LONGEST_IN_ALL:
+            raise ProblemError(f"The texts have over {LONGEST_IN_ALL:,} characters in all.", "Use samples of them.")
+    return texts
 
 
 def check_drawable(text: str, *, limit: int = LONGEST_DRAWN) -> None:

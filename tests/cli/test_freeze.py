@@ -1,0 +1,207 @@
+"""`concepts freeze`, and builds from what it writes."""
+
+import base64
+import json
+import shutil
+from http.server import BaseHTTPRequestHandler
+
+import pytest
+from click.testing import CliRunner
+from mkdocs.config.defaults import MkDocsConfig
+
+from mkdocs_concepts.cli.main import concepts
+from mkdocs_concepts.tokens import vocabularies
+from tests.support.servers import http_server
+from tests.tokens.support import EXTENSION, convert, fence, ids_in, table
+
+OPTIONS = {"default": "mine", "tokenizers": {"mine": {"file": "vocab/mine.tiktoken", "pattern": "gpt2"}}}
+PAGE = (
+    fence("ab|é%", with_=["mine", "gpt2"])
+    + table(name="t", text={"T": {"file": "text.txt"}}, columns=["tokens", "renyi"])
+    + "\n`T`{worst table=t} `ab`{count}"
+)
+FORMAT_1 = {
+    "version": 1,
+    "sealed": {
+        "7991de84cffd807d764ba300": (
+            "hJMBaaeGXW/KPVdhmEo4egOli8s3gZN9RFXDmOR2MUn/DRC/KvX/7x9ZT/81fy23u3VEeBWA"
+            "wskL8k4NoFflfPbwAyEQlFD1NtioI3L85A9h04p00m6kHy+hHoBXaczImuUwuVO9me4sWZKoqvs="
+        )
+    },
+    "tokenizers": {
+        "mine": {
+            "sha256": "0" * 64,
+            "results": {"fc81d1772a9de59c42791dd7": {"about": "ab", "split": {"ids": "256", "pieces": "ab"}}},
+        }
+    },
+}
+
+
+def write_vocabulary(project, *merged):
+    pieces = [*(bytes([byte]) for byte in range(256)), *merged]
+    project.write("vocab/mine.tiktoken", "".join(f"{base64.b64encode(p).decode()} {i}\n" for i, p in enumerate(pieces)))
+
+
+def freeze(project, *arguments):
+    MkDocsConfig.plugins.plugin_cache.clear()
+    return CliRunner().invoke(concepts, ["freeze", "-f", str(project.root / "mkdocs.yml"), *arguments])
+
+
+def lock(project):
+    return (project.root / "tokens.lock").read_text("utf-8")
+
+
+def content(build):
+    return build.html().css_first("[role=main]").html
+
+
+@pytest.fixture
+def site(project, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(project.root.parent / "cache"))
+    project.configure("concepts-notes", {"concepts-tokens": OPTIONS}, theme={"name": "mkdocs"}, draft_docs="/raw/")
+    write_vocabulary(project, b"ab")
+    project.write("text.txt", "abab\nab\n")
+    project.write("docs/index.md", PAGE)
+    return project
+
+
+@pytest.fixture
+def clone(site):
+    """The site frozen, and then without its vocabulary."""
+    assert freeze(site).exit_code == 0
+    shutil.rmtree(site.root / "vocab")
+    return site
+
+
+def test_a_clone_builds_the_same_page_and_never_writes_the_lock(site):
+    computed = content(site.build())
+    assert not (site.root / "tokens.lock").exists()
+    assert freeze(site).stdout == "Wrote 3 results to tokens.lock.\n"
+    frozen = lock(site)
+    shutil.rmtree(site.root / "vocab")
+    build = site.build()
+    assert (content(build), build.warnings, lock(site)) == (computed, [], frozen)
+    assert convert(PAGE, root=site.root, **OPTIONS).problems == []
+
+
+def test_the_lock_is_readable_and_holds_only_what_a_clone_cannot_compute(clone):
+    [(name, section)] = json.loads(lock(clone))["tokenizers"].items()
+    assert (name, len(section["sha256"])) == ("mine", 64)
+    split = {"ids": "256 124 195 169 37", "pieces": "ab|%7C|%C3|%A9|%25"}
+    assert {"about": "ab|é%", "split": split} in section["results"].values()
+
+
+def test_a_lock_of_format_1_opens(project):
+    """Released lock files must open in every later release, so neither this text nor its keys may change."""
+    project.write("tokens.lock", json.dumps(FORMAT_1))
+    page = convert("`ab`{ids} `abab`{count}", root=project.root, **OPTIONS)
+    assert (page.texts("p"), page.problems) == (["256 2"], [])
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("text.txt", "abab", "abba"),
+        ("docs/index.md", "`ab`{count}", "`ab`{count special}"),
+        ("docs/index.md", 'name: "t"', 'name: "t"\nalpha: 3'),
+        ("mkdocs.yml", "pattern: gpt2", "pattern: llama3"),
+    ],
+)
+def test_a_changed_text_option_or_definition_never_gets_an_old_result(clone, path, old, new):
+    clone.write(path, (clone.root / path).read_text("utf-8").replace(old, new))
+    assert "tokens.lock has no result for this text" in clone.build().warnings[0]
+
+
+def test_a_changed_vocabulary_wins_over_the_lock_and_fails_the_check(clone):
+    write_vocabulary(clone, b"xy", b"ab")
+    frozen = lock(clone)
+    assert ids_in(clone.build().html())[0] == 257
+    result = freeze(clone, "--check")
+    assert (result.exit_code, lock(clone)) == (1, frozen) and "mine: the vocabulary has changed" in result.stdout
+
+
+def test_the_check_finds_edited_missing_and_unused_results(site):
+    assert freeze(site, "--check").exit_code == 1
+    assert (freeze(site).exit_code, freeze(site, "--check").exit_code) == (0, 0)
+    site.write("tokens.lock", lock(site).replace('"256 124', '"999 124'))
+    site.write("docs/index.md", PAGE.replace("`ab`", "`cd`"))
+    result = freeze(site, "--check")
+    assert result.exit_code == 1
+    assert all(fault in result.stdout for fault in ("'ab|é%' differs", "'cd' is missing", "'ab' is no longer used"))
+    assert (freeze(site).exit_code, freeze(site, "--check").exit_code) == (0, 0)
+
+
+def test_without_the_vocabulary_nothing_is_lost_and_nothing_is_called_checked(clone):
+    frozen = lock(clone)
+    assert (freeze(clone, "--check").exit_code, freeze(clone).exit_code, lock(clone)) == (3, 3, frozen)
+    clone.write("docs/index.md", PAGE.replace("columns", "colums"))
+    result = freeze(clone)
+    assert (result.exit_code, lock(clone)) == (1, frozen) and "docs/index.md:" in result.stderr
+
+
+def test_a_notes_results_are_sealed_and_work_in_a_clone(site):
+    note = fence("quagga plans") + "\n`okapi`{count} `ab`{ids}"
+    site.write("docs/raw/plan.md", note)
+    site.write("docs/draft.md", "---\ndraft: true\n---\n`zebra`{tokens}")
+    assert freeze(site).exit_code == 0
+    frozen = json.loads(lock(site))
+    opened = b"".join(map(base64.b64decode, frozen["sealed"].values())).decode("latin-1")
+    assert len(frozen["sealed"]) == 4
+    for secret in ("quagga", "q|u|a", "113 117", "okapi", "zebra", "z|e|b", "plan"):
+        assert secret not in lock(site) + opened
+    assert freeze(site, "--check").exit_code == 0
+    shutil.rmtree(site.root / "vocab")
+    with site.serve() as server:
+        page = server.get("raw/plan/").text
+    assert 'data-token-id="113"' in page and 'data-token-id="256"' in page and "concepts-problem" not in page
+
+
+def test_a_text_that_moves_into_a_note_is_sealed_even_without_the_vocabulary(clone):
+    clone.write("docs/raw/plan.md", PAGE)
+    clone.write("docs/index.md", "`a`{count wiht=x}")
+    freeze(clone)
+    assert "about" not in lock(clone)
+    assert convert(PAGE, root=clone.root, **OPTIONS).problems == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('  "sealed"', '<<<<<<< HEAD\n  "sealed"'),
+        ('"ab|%7C', '"xy|%7C'),
+        ('"256 124', '"124'),
+        ('"tokens": 1', '"tokens": "one"'),
+        ('"results"', '"other"'),
+    ],
+)
+def test_a_damaged_lock_is_reported(clone, old, new):
+    clone.write("tokens.lock", lock(clone).replace(old, new))
+    assert clone.build().warnings[0].startswith("tokens.lock:")
+
+
+def test_a_lock_saved_on_windows_is_the_same_lock(site):
+    freeze(site)
+    site.write("tokens.lock", "\ufeff" + lock(site).replace("\n", "\r\n"))
+    assert freeze(site, "--check").exit_code == 0
+
+
+def test_a_site_with_the_bare_extension_can_be_frozen(site):
+    site.configure(theme={"name": "mkdocs"}, markdown_extensions=[{EXTENSION: OPTIONS}])
+    assert freeze(site).stdout == "Wrote 3 results to tokens.lock.\n"
+
+
+def test_a_frozen_page_asks_nothing_of_the_network(site, test_data, monkeypatch):
+    site.write("docs/index.md", fence("    a", with_="p50k_base"))
+    with monkeypatch.context() as patch:
+        patch.setenv("CONCEPTS_VOCAB_DIR", str(test_data / "vocab"))
+        assert freeze(site).exit_code == 0
+    requests = []
+
+    class Publisher(BaseHTTPRequestHandler):
+        def do_GET(self):
+            requests.append(self.path)
+
+    with http_server(Publisher) as address:
+        monkeypatch.setattr(vocabularies, "PUBLISHER", address)
+        monkeypatch.delenv("CONCEPTS_OFFLINE")
+        assert (ids_in(site.build().html()), requests) == ([50258, 257], [])

@@ -1,0 +1,121 @@
+"""The plugin in real builds, under `serve`, and in Chromium."""
+
+import json
+
+import pytest
+
+from tests.tokens.support import EXTENSION, HINDI, fence, ids_in, table
+
+PLAIN = {"name": "mkdocs"}
+
+
+def test_problems_name_their_lines_and_fail_a_strict_build(project):
+    project.configure("concepts-tokens", theme=PLAIN)
+    project.write(
+        "docs/index.md",
+        "---\ntitle: T\n---\n\n`a`{count expect=2}\n\n!!! note\n    ```tokens\n    ---\n    with: gpt2\n"
+        "    expect: 2\n    ---\n    \ta\tb\n    ```\n\n```tokens\n---\nshow: ids\nwiht: x\n---\na\n```\n",
+    )
+    build = project.build(strict=True)
+    assert build.aborted
+    assert sorted(warning.split(": ")[0] for warning in build.warnings) == [f"docs/index.md:{n}" for n in (11, 19, 5)]
+
+
+def test_a_faulty_option_stops_the_build_with_a_message(project):
+    project.configure({"concepts-tokens": {"default": "gtp2"}}, theme=PLAIN)
+    build = project.build()
+    assert build.aborted and "Did you mean 'gpt2'?" in build.warnings[0]
+
+
+def test_figures_stay_out_of_search_and_captions_links_are_rewritten(project):
+    project.configure("search", "concepts-tokens")
+    project.write("docs/other.md", "# Other")
+    figure = fence("zebra", show="layers", caption="[See](other.md)")
+    project.write(
+        "docs/index.md", f"# T\n\nBefore `quagga`{{tokens}} between\n\n{figure}\n{table(text='okapi')}\nafter"
+    )
+    build = project.build()
+    [entry] = [entry for entry in json.loads(build.text("search/search_index.json"))["docs"] if not entry["location"]]
+    assert entry["text"].replace("<p>", "").replace("</p>", "").split() == ["Before", "between", "after"]
+    assert (build.html().css_first("figcaption a").attributes["href"], build.warnings) == ("other/", [])
+
+
+def test_the_bare_extension_needs_no_plugin(project):
+    project.configure(theme=PLAIN, markdown_extensions=[{EXTENSION: {"default": "bytes"}}])
+    project.write("text.txt", "hi")
+    project.write("docs/index.md", fence(file="text.txt") + "\n`a`{count expect=2}")
+    result = project.run("mkdocs", "build")
+    html = (project.root / "site/index.html").read_text("utf-8")
+    assert 'data-token-id="104"' in html and ".concepts-token {" in html
+    assert "Expected 2 tokens" in html and "Expected 2 tokens" in result.stderr
+
+
+def test_a_public_page_cannot_draw_a_raw_note(project):
+    project.configure("concepts-notes", "concepts-tokens", theme=PLAIN, draft_docs="/raw/")
+    project.write("docs/raw/plan.md", "quagga")
+    project.write("docs/index.md", fence(file="docs/raw/plan.md"))
+    build = project.build()
+    assert "cannot show a raw note" in build.warnings[0]
+    assert (ids_in(build.html()), "plan.md" in build.text()) == ([], False)
+
+
+def test_serve_follows_a_file_that_a_figure_reads(project):
+    project.configure({"concepts-tokens": {"default": "bytes"}}, theme=PLAIN)
+    project.write("docs/index.md", fence(file="corpora/a.txt"))
+    with project.serve() as server:
+        server.wait_for("There is no file")
+        project.write("corpora/a.txt", "a")
+        server.wait_for('data-token-id="97"')
+        project.write("corpora/a.txt", "b")
+        server.wait_for('data-token-id="98"')
+
+
+GALLERY = [
+    "# Gallery\n\n`strawberry`{tokens} `भारत`{tokens} `strawberry`{ids} `a, b`{count with=words}\n",
+    fence(text={"Hindi": HINDI, "Long": "x" * 200 + " " * 80}, with_=["gpt2", "words"], show=["ids", "words"]),
+    fence("the axolotl<|endoftext|>\u00a0", with_=["gpt2", "words"], vocabulary="the", special=True, caption="Caption"),
+    fence("a naïve llama 🦙 goes a long way", show="layers"),
+    fence("the unbelievable cat", show="pipeline"),
+    table(
+        text={"English": "Good day, all", "Hindi": HINDI},
+        with_=["gpt2", "words", "bytes"],
+        columns=["tokens", "premium"],
+        baseline="English",
+        chart="premium",
+    ),
+]
+
+
+@pytest.mark.parametrize("theme", ["default", "slate", "mkdocs"])
+def test_figures_fit_a_phone_and_are_accessible(project, host, new_tab, axe, theme):
+    material = {"name": "material", "font": False, "palette": {"scheme": theme}}
+    project.configure("concepts-tokens", theme={**PLAIN, "highlightjs": False} if theme == "mkdocs" else material)
+    project.write("docs/index.md", "\n".join(GALLERY))
+    build = project.build()
+    assert build.warnings == []
+    tab = new_tab(viewport={"width": 375, "height": 800})
+    tab.goto(host(build.site))
+    outside = """[...document.querySelectorAll('.concepts-row .concepts-token, .concepts-chart text')].filter(part => {
+        const box = part.getBoundingClientRect(), frame = part.closest('figure, p').getBoundingClientRect()
+        return box.left < frame.left - 1 || box.right > frame.right + 1 || !box.width || !box.height
+    }).map(part => part.outerHTML)"""
+    assert tab.evaluate(outside) == []
+    assert tab.evaluate("document.documentElement.scrollWidth") <= 375
+    assert axe(tab, ".concepts-figure, .concepts-value") == []
+
+
+def test_tokens_stand_in_the_order_in_which_the_browser_sets_the_text(project, host, new_tab):
+    texts = ["שלום עולם", "abc שלום עולם def", "שלום abc def עולם!", "שלום 1948 GPT 3.14 עולם", "ab שלום 12 34 עולם cd"]
+    project.configure("concepts-tokens", theme={**PLAIN, "highlightjs": False})
+    plain = "\n\n".join(
+        f'<p class="plain" dir="auto">{"".join(f"<span>{character}</span>" for character in text)}</p>'
+        for text in texts
+    )
+    project.write("docs/index.md", fence(text=texts, with_="chars") + "\n" + plain)
+    tab = new_tab(viewport={"width": 1400, "height": 800})
+    tab.goto(host(project.build().site))
+    order = """([rows, parts]) => [...document.querySelectorAll(rows)].map(row => [...row.querySelectorAll(parts)]
+        .map((part, index) => [part.getBoundingClientRect().left, index]).sort((a, b) => a[0] - b[0]).map(p => p[1]))"""
+    drawn = tab.evaluate(order, [".concepts-row", ".concepts-token"])
+    assert drawn == tab.evaluate(order, [".plain", "span"])
+    assert drawn[0] == list(range(8, -1, -1))
