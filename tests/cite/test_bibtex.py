@@ -149,6 +149,7 @@ def test_only_a_changed_file_is_parsed_again(tmp_path):
         ),
         ("@phdthesis{a, title = {X}, school = {MIT}, year = 1990}", "X (1990). PhD thesis, MIT."),
         ("@misc{a, title = {X}, note = {Saves 30% of tokens}}", "X (n.d.). Saves 30% of tokens."),
+        ("@misc{a, title = {Up 30\n% in 2020, % of all}}", "Up 30 % in 2020, % of all (n.d.)."),
         ("@misc{a}", "a (n.d.)."),
     ],
 )

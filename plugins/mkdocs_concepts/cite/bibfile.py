@@ -36,7 +36,7 @@ class BibFile(TypedDict):
 
 
 # bibtexparser knows no `%` comments: it would read an entry that is commented out, and trip on a remark inside one.
-_COMMENT = re.compile(r"(\n[ \t]*|[}\"0-9],[ \t]+|[}\"],)%[^\n]*")
+_COMMENT = re.compile(r"(^[ \t]*|[}\"0-9],[ \t]+|[}\"],)%.*", re.MULTILINE)
 _NEXT_BLOCK = re.compile(r"\n(?=[ \t]*@\w*[ \t]*[{(])")
 _FIELD_NAME = re.compile(r"[^\s\"#%'(),={}]+")
 _START = re.compile(r"@(\w*)\s*[{(]\s*([^\s,{}=]*)")
@@ -59,10 +59,10 @@ _Field: TypeAlias = tuple[str, int, str, str]
 def read_bibfile(text: str) -> BibFile:
     """Whatever is broken becomes a fault, and the rest is still read."""
     file = BibFile(entries=[], strings=[], faults=[])
-    line = 0
-    for block in _NEXT_BLOCK.split(_COMMENT.sub(r"\1", CONTROL.sub("", f"\n{text}"))):
+    line = 1
+    for block in _NEXT_BLOCK.split(CONTROL.sub("", text)):
         if "@" in block and not _read_tidy(block, line, file):
-            _read_any(block, line, file)
+            _read_any(_COMMENT.sub(r"\1", block), line, file)
         line += block.count("\n") + 1
     return file
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import glob
+import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
@@ -94,7 +96,11 @@ class Library(Mapping[str, Entry]):
                 self._report(key, entry.place(), message, "Rename or delete one of them.")
 
 
-def load_library(root: Path, patterns: Sequence[str], remember: Remember | None = None) -> Library:
+def _compute(_name: str, _key: str, compute: Callable[[], BibFile]) -> BibFile:
+    return compute()
+
+
+def load_library(root: Path, patterns: Sequence[str], remember: Remember = _compute) -> Library:
     """The library in the files that `patterns` match under `root`. While they are unchanged it is the same object."""
     matches = {pattern: _matches(root, pattern) for pattern in patterns}
     paths = list(dict.fromkeys(path for found in matches.values() for path in found))
@@ -133,12 +139,12 @@ def _matches(root: Path, pattern: str) -> list[Path]:
     return [root / name for name in sorted(glob.glob(spelt, root_dir=root, recursive=True)) if (root / name).is_file()]
 
 
-def _read(path: Path, shown: str, version: str, remember: Remember | None) -> BibFile:
-    def parse() -> BibFile:
-        return read_bibfile(read_text(path, shown))
-
+def _read(path: Path, shown: str, version: str, remember: Remember) -> BibFile:
     if path not in _files or _files[path][0] != version:
-        _files[path] = version, remember(f"cite.file:{shown}", version, parse) if remember else parse()
+        text = read_text(path, shown)
+        # Keyed by what was read, since the file may have changed again after its fingerprint was taken.
+        key = hashlib.sha256(text.encode()).hexdigest()
+        _files[path] = version, remember(f"cite.file:{shown}", key, partial(read_bibfile, text))
     return _files[path][1]
 
 
