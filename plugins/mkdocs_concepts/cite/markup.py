@@ -5,14 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from jinja2 import Template
 from markupsafe import Markup
 
 from mkdocs_concepts import templating
-from mkdocs_concepts.cite.references import Reference
+
+if TYPE_CHECKING:
+    from mkdocs_concepts.cite.references import Reference
 
 STYLE, SCRIPT = "cite/cite.css", "cite/cite.js"
 REFERENCE_TEMPLATE = "cite/reference.html"

@@ -15,7 +15,6 @@ from mkdocs_concepts import templating
 from mkdocs_concepts.cite import markup
 from mkdocs_concepts.cite.bibtex import publishable_bibtex
 from mkdocs_concepts.cite.library import Library
-from mkdocs_concepts.cite.references import alphabetical, reference_to
 
 if TYPE_CHECKING:
     from mkdocs_concepts.site import Rendered, Site
@@ -80,6 +79,8 @@ class SiteLists:
         entries = [self.library[key] for key in sorted(self._citations) if key in self.library]
 
         def draw() -> list[list[str]]:
+            from mkdocs_concepts.cite.references import alphabetical, reference_to
+
             references = alphabetical(map(reference_to, entries))
             return [[each.key, str(markup.reference_html(each, each.year)), each.bibtex] for each in references]
 
