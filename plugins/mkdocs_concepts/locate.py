@@ -16,6 +16,7 @@ _GAP = r"[\s>]+"
 # Markdown's stand-in for text that an earlier processor took out.
 _PLACEHOLDER = re.compile("\x02[^\x03]*\x03")
 _LONGEST_FRAGMENT = 2000
+_ADDRESS_GOES_ON = re.compile(r"[/#?]\w")
 _CODE = re.compile(
     r"^[ \t>]*(?P<fence>`{3,}|~{3,})[^`\n]*\n(?P<block>.*?)(?:^[ \t>]*(?P=fence)[ \t]*$|\Z)"
     r"|(?<![`\\])(?P<ticks>`+)(?P<span>[^`\n][^\n]*?)(?<!`)(?P=ticks)(?!`)",
@@ -50,15 +51,20 @@ class Source:
 
 
 def locate(fragment: str, sources: Sequence[Source], *, focus: str = "") -> list[Place]:
-    """Every place where `fragment` stands, or the top of the first source when it is in none.
+    """As `places_of`, but the top of the first source stands in for a fragment that is nowhere."""
+    return places_of(fragment, sources, focus=focus) or [sources[0].place()]
+
+
+def places_of(fragment: str, sources: Sequence[Source], *, focus: str = "") -> list[Place]:
+    """Every place where `fragment` stands.
 
     A copy inside a code span or fence is only an example of the syntax, so it counts only when there is no other.
     To name a fence itself, start the fragment on its opening line, as in "tokens\\nstrawberry".
     """
     matches = [(source, match) for source in sources for match in _find(fragment, source.text)]
     live = [(source, match) for source, match in matches if not source.is_code(match.start())]
-    places = [source.place(_narrow(match, focus)) for source, match in live or matches]
-    return places or [sources[0].place()]
+    whole = [(source, match) for source, match in live if not _is_within_address(match)]
+    return [source.place(_narrow(match, focus)) for source, match in whole or live or matches]
 
 
 def placed(problems: Iterable[Problem], sources: Sequence[Source]) -> list[Problem]:
@@ -88,6 +94,11 @@ def _find(fragment: str, text: str, start: int = 0) -> Iterator[re.Match[str]]:
     # Atomic groups keep a fragment with many placeholders from backtracking.
     pattern = before + parts[0] + "".join(f"(?>.{{0,{_LONGEST_FRAGMENT}}}?{part})" for part in parts[1:]) + after
     return re.compile(pattern, re.DOTALL).finditer(text, start)
+
+
+def _is_within_address(match: re.Match[str]) -> bool:
+    """As "raw/a.md" is within "../raw/a.md#top", which is another address."""
+    return match.string.endswith("/", 0, match.start()) or bool(_ADDRESS_GOES_ON.match(match.string, match.end()))
 
 
 def _narrow(match: re.Match[str], focus: str) -> int:

@@ -131,6 +131,8 @@ class SharedEvents(BasePlugin[LegacyConfig]):
 
     def on_build_error(self, *, error: Exception) -> None:
         rendering.set(None)
+        # The file whose absence broke this build may yet be made.
+        self._watch_inputs()
 
     # After any plugin that changes how the server watches.
     @event_priority(-100)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,7 +13,8 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs.config.base import LegacyConfig
 from mkdocs.exceptions import MkDocsException
-from mkdocs.plugins import BasePlugin, event_priority, get_plugins
+from mkdocs.plugins import event_priority, get_plugins
+from mkdocs.structure.files import Files, InclusionLevel
 
 from mkdocs_concepts.plugin import ConceptsPlugin, shared_events
 from mkdocs_concepts.problems import ProblemError
@@ -21,6 +22,7 @@ from mkdocs_concepts.site import Site
 
 if TYPE_CHECKING:
     from mkdocs.config.defaults import MkDocsConfig
+    from mkdocs.structure.nav import Navigation
 
 
 def load_site_config(config_file: Path, *, plugins: Sequence[str] = (), **overrides: Any) -> MkDocsConfig:
@@ -38,28 +40,45 @@ def load_site_config(config_file: Path, *, plugins: Sequence[str] = (), **overri
 
 
 def survey(
-    config_file: Path, *, plugins: Sequence[str] = (), prepare: Callable[[MkDocsConfig], None] | None = None
+    config_file: Path,
+    *,
+    plugins: Sequence[str] = (),
+    prepare: Callable[[MkDocsConfig], None] | None = None,
+    only: Collection[str] | None = None,
 ) -> Site:
     """Render every page, raw notes included, and stop before `on_env`. Nothing is published and nothing logged.
 
-    `prepare` can adjust the plugins before they are configured.
+    `prepare` can adjust the plugins before they are configured. `only` picks pages by their path in the built site.
     """
     with tempfile.TemporaryDirectory(prefix="concepts-") as scratch:
         config = load_site_config(config_file, plugins=plugins, site_dir=scratch)
-        config.plugins["concepts-survey"] = _StopWhenRendered()
-        with mkdocs_errors_as_problems():
-            config.plugins.on_startup(command="build", dirty=False)
+        config.plugins["concepts-survey"] = _StopWhenRendered(only)
+        with _running(config), suppress(_PagesRendered):
             for plugin in config.plugins.values():
                 if isinstance(plugin, ConceptsPlugin):
                     plugin.command = "survey"
             if prepare:
                 prepare(config)
-            try:
-                with suppress(_PagesRendered):
-                    build(config, serve_url="/")  # With a `serve_url`, MkDocs renders drafts too.
-            finally:
-                config.plugins.on_shutdown()
+            build(config, serve_url="/")  # With a `serve_url`, MkDocs renders drafts too.
     return shared_events(config).site
+
+
+def build_quietly(config_file: Path) -> Path:
+    """Do what `mkdocs build` does, without its log. Returns the site's folder."""
+    config = load_site_config(config_file)
+    with _running(config):
+        build(config)
+    return Path(config.site_dir)
+
+
+@contextmanager
+def _running(config: MkDocsConfig) -> Iterator[None]:
+    with mkdocs_errors_as_problems():
+        config.plugins.on_startup(command="build", dirty=False)
+        try:
+            yield
+        finally:
+            config.plugins.on_shutdown()
 
 
 @contextmanager
@@ -90,7 +109,17 @@ class _PagesRendered(Exception):
     pass
 
 
-class _StopWhenRendered(BasePlugin[LegacyConfig]):
+class _StopWhenRendered(ConceptsPlugin[LegacyConfig]):
+    def __init__(self, only: Collection[str] | None) -> None:
+        self._only = only
+
+    # After the navigation is made. An excluded page is not rendered, but links to it still resolve.
+    @event_priority(-2000)
+    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        for file in files.documentation_pages(inclusion=InclusionLevel.is_in_serve):
+            if self._only is not None and file.dest_uri not in self._only:
+                file.inclusion = InclusionLevel.EXCLUDED
+
     @event_priority(2000)
     def on_env(self, *_: Any, **__: Any) -> None:
         raise _PagesRendered

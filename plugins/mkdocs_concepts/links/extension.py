@@ -1,0 +1,44 @@
+"""Records how each link was written, before MkDocs turns "bpe.md" into "../bpe/"."""
+
+from __future__ import annotations
+
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from markdown import Extension, Markdown
+from markdown.treeprocessors import Treeprocessor
+
+from mkdocs_concepts.extension import facts_of, record_facts
+
+WRITTEN = "links.written"
+"""Pairs of an address in the built page and its spelling in the source."""
+
+
+class LinksExtension(Extension):
+    def extendMarkdown(self, md: Markdown) -> None:
+        record_facts(md)
+        before = _Before(md)
+        # MkDocs rewrites links at priority 0.
+        md.treeprocessors.register(before, "concepts-links-before", 0.5)
+        md.treeprocessors.register(_After(md, before), "concepts-links-after", -0.5)
+
+
+def makeExtension(**options: Any) -> LinksExtension:
+    return LinksExtension(**options)
+
+
+class _Before(Treeprocessor):
+    def run(self, root: Element) -> None:
+        self.links = [
+            (node, name, node.get(name)) for node in root.iter() for name in ("href", "src") if node.get(name)
+        ]
+
+
+class _After(Treeprocessor):
+    def __init__(self, md: Markdown, before: _Before) -> None:
+        super().__init__(md)
+        self._before = before
+
+    def run(self, root: Element) -> None:
+        for node, name, written in self._before.links:
+            facts_of(self.md).add(WRITTEN, [node.get(name), written])

@@ -1,0 +1,198 @@
+"""Asks other sites whether they still have what we link to."""
+
+from __future__ import annotations
+
+import asyncio
+import ipaddress
+import socket
+import time
+from collections.abc import Callable, Collection
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field
+from enum import Enum
+
+import httpx
+from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt, wait_exponential
+
+from mkdocs_concepts import network
+from mkdocs_concepts.links.findings import Fault, Status
+
+PER_HOST = 6
+IN_ALL = 96
+ATTEMPTS = 3
+MOST_REDIRECTS = 10
+LONGEST_WAIT_SECONDS = 60
+GIVE_UP_AFTER = 12
+"""How many addresses in a row a host may leave unsettled before the rest of its addresses go unasked."""
+
+_MAY_PASS = {408, 425, 429, *range(500, 600)}
+_GONE = {404, 410}
+_ACCEPT = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
+
+
+class Passed(Enum):
+    OK = "ok"
+    PRIVATE = "private"
+
+
+def is_private(ip: str) -> bool:
+    address = ipaddress.ip_address(ip)
+    address = getattr(address, "ipv4_mapped", None) or address
+    return not address.is_global or address.is_multicast
+
+
+def check_addresses(
+    urls: Collection[str],
+    *,
+    timeout: float,
+    avoid: Callable[[str], bool] | None,
+    progress: Callable[[int, int], None],
+) -> dict[str, Fault | Passed]:
+    """The outcome for each address. No request goes to a host with an IP address for which `avoid` is true."""
+    return asyncio.run(_Checker(timeout, avoid).check_all(urls, progress))
+
+
+class _Unsettled(Exception):
+    """A failure that may pass."""
+
+    def __init__(self, reason: str, *, is_absent: bool = False) -> None:
+        super().__init__(reason)
+        self.is_absent = is_absent
+        """Whether no server was there at all."""
+
+
+@dataclass
+class _Host:
+    # A client each, because the cost of httpx's pool grows with the square of its connections.
+    client: httpx.AsyncClient
+    turns: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(PER_HOST))
+    ips: list[str] | None = None
+    quiet_until: float = 0
+    unsettled_in_a_row: int = 0
+    last_failure: _Unsettled | None = None
+
+
+class _Checker:
+    def __init__(self, timeout: float, avoid: Callable[[str], bool] | None) -> None:
+        self._timeout = timeout
+        self._avoid = avoid
+        self._hosts: dict[bytes, _Host] = {}
+        self._turns = asyncio.Semaphore(IN_ALL)
+        self._clients = AsyncExitStack()
+        self._tls = httpx.create_ssl_context()
+        self._anyone_answered = False
+
+    async def check_all(self, urls: Collection[str], progress: Callable[[int, int], None]) -> dict[str, Fault | Passed]:
+        outcomes: dict[str, Fault | Passed | _Unsettled] = {}
+
+        async def check(url: str) -> None:
+            try:
+                outcomes[url] = await self._follow(url)
+            except _Unsettled as failure:
+                outcomes[url] = failure
+            except (httpx.InvalidURL, UnicodeError):
+                outcomes[url] = Fault(Status.BROKEN, "It is not a well-formed address.")
+            progress(len(outcomes), len(urls))
+
+        async with self._clients:
+            await asyncio.gather(*map(check, urls))
+        return {url: self._verdict(outcomes[url]) for url in urls}
+
+    def _verdict(self, outcome: Fault | Passed | _Unsettled) -> Fault | Passed:
+        if not isinstance(outcome, _Unsettled):
+            return outcome
+        # When nobody at all answers, the fault is more likely in our own network.
+        return Fault(Status.BROKEN if outcome.is_absent and self._anyone_answered else Status.UNKNOWN, str(outcome))
+
+    async def _follow(self, address: str) -> Fault | Passed:
+        url = httpx.URL(address)
+        for _ in range(MOST_REDIRECTS + 1):
+            response = await self._insist(url)
+            if response is None:
+                return Passed.PRIVATE
+            if response.next_request is None:
+                return _judge(response, address)
+            url = response.next_request.url
+            if url.scheme not in {"http", "https"}:
+                return Fault(Status.UNKNOWN, f"It redirects to a '{url.scheme}:' address.")
+        return Fault(Status.BROKEN, f"It redirects more than {MOST_REDIRECTS} times.")
+
+    async def _insist(self, url: httpx.URL) -> httpx.Response | None:
+        host = self._host(url)
+        retrying = AsyncRetrying(
+            retry=retry_if_exception_type(_Unsettled),
+            stop=stop_after_attempt(ATTEMPTS),
+            wait=wait_exponential(0.5),
+            reraise=True,
+        )
+        async with host.turns:
+            if host.last_failure and host.unsettled_in_a_row >= GIVE_UP_AFTER:
+                reason = f"It was not asked for, since its host keeps failing. {host.last_failure}"
+                raise _Unsettled(reason, is_absent=host.last_failure.is_absent)
+            try:
+                response: httpx.Response | None = await retrying(self._ask, host, url)
+            except _Unsettled as failure:
+                host.unsettled_in_a_row += 1
+                host.last_failure = failure
+                raise
+        host.unsettled_in_a_row = 0
+        return response
+
+    async def _ask(self, host: _Host, url: httpx.URL) -> httpx.Response | None:
+        """One GET, of which only the headers are read. Too many servers answer HEAD wrongly."""
+        if (wait := host.quiet_until - time.monotonic()) > LONGEST_WAIT_SECONDS:
+            raise _Unsettled(f"The host asks us to wait {wait:.0f} seconds.")
+        await asyncio.sleep(wait)
+        try:
+            async with self._turns, asyncio.timeout(self._timeout):
+                if self._avoid and any(map(self._avoid, await self._ips(host, url))):
+                    return None
+                async with host.client.stream("GET", url) as response:
+                    self._anyone_answered = True
+        except (TimeoutError, httpx.TimeoutException) as error:
+            raise _Unsettled(f"There was no answer within {self._timeout:g} seconds.") from error
+        except (httpx.HTTPError, OSError, OverflowError) as error:
+            raise _connection_failure(error) from error
+        if response.status_code in _MAY_PASS:
+            host.quiet_until = max(host.quiet_until, time.monotonic() + (network.retry_after(response) or 0))
+            raise _Unsettled(f"The server answers {_status(response)}.")
+        return response
+
+    def _host(self, url: httpx.URL) -> _Host:
+        if url.netloc not in self._hosts:
+            client = network.async_client(verify=self._tls, follow_redirects=False, timeout=None, headers=_ACCEPT)
+            self._clients.push_async_callback(client.aclose)
+            self._hosts[url.netloc] = _Host(client)
+        return self._hosts[url.netloc]
+
+    async def _ips(self, host: _Host, url: httpx.URL) -> list[str]:
+        if host.ips is None:
+            found = await asyncio.get_running_loop().getaddrinfo(url.raw_host, None, type=socket.SOCK_STREAM)
+            host.ips = [str(entry[4][0]) for entry in found]
+        return host.ips
+
+
+def _judge(response: httpx.Response, address: str) -> Fault | Passed:
+    if response.is_success:
+        return Passed.OK
+    moved = "" if response.url == httpx.URL(address) else f" at {response.url}"
+    reason = f"The server answers {_status(response)}{moved}."
+    if response.status_code in _GONE:
+        return Fault(Status.BROKEN, reason)
+    # Sites turn robots away with all sorts of codes, 400 and 999 among them.
+    return Fault(Status.BLOCKED if response.status_code >= 400 else Status.UNKNOWN, reason)
+
+
+def _status(response: httpx.Response) -> str:
+    return f"{response.status_code} {httpx.codes.get_reason_phrase(response.status_code)}".strip()
+
+
+def _connection_failure(error: BaseException) -> _Unsettled:
+    cause: BaseException | None = error
+    while cause is not None:
+        if isinstance(cause, socket.gaierror) and cause.errno != socket.EAI_AGAIN:
+            return _Unsettled("There is no host of that name.", is_absent=True)
+        if isinstance(cause, ConnectionRefusedError):
+            return _Unsettled("The host refuses connections.", is_absent=True)
+        cause = cause.exceptions[0] if isinstance(cause, BaseExceptionGroup) else cause.__cause__ or cause.__context__
+    return _Unsettled(f"The connection failed: {str(error).rstrip('.') or type(error).__name__}.")

@@ -1,0 +1,180 @@
+"""Checks a built site's links to itself as a Linux host would answer them, and gathers the rest."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, NamedTuple
+from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
+
+from selectolax.lexbor import LexborHTMLParser
+
+from mkdocs_concepts.links.documents import Document, read_css, read_html
+from mkdocs_concepts.links.findings import Fault, Finding, Status, Use
+from mkdocs_concepts.problems import did_you_mean
+
+_PAGES = (".html", ".htm")
+_NOWHERE = "https://site.invalid/"
+"""Stands in for the address of a site that has none."""
+
+
+class Target(NamedTuple):
+    kind: Literal["file", "external", "wrong"]
+    name: str
+    """A file's path within the site, or else an address."""
+    fragment: str = ""
+    why_wrong: str = ""
+
+
+@dataclass
+class Scan:
+    findings: list[Finding] = field(default_factory=list)
+    external: dict[str, list[Use]] = field(default_factory=dict)
+    pages: int = 0
+    links: int = 0
+
+
+class BuiltSite:
+    def __init__(self, folder: Path, configured_url: str | None = None) -> None:
+        self.folder = folder
+        self.files = {
+            Path(parent, name).relative_to(folder).as_posix()
+            for parent, _, names in os.walk(folder, followlinks=True)
+            for name in names
+            if os.path.isfile(os.path.join(parent, name))
+        }
+        # The home page knows the address that the site was built for, even when that came from the environment.
+        self.url = (self._canonical_url() or configured_url or _NOWHERE).rstrip("/") + "/"
+        self._home = urlsplit(self.url)
+        self._targets: dict[tuple[str, str], Target | None] = {}
+        self._anchors: dict[str, set[str] | None] = {}
+
+    def scan(self, is_ignored: Callable[[str], bool], progress: Callable[[int, int], None]) -> Scan:
+        scan = Scan()
+        uses: defaultdict[Target, list[Use]] = defaultdict(list)
+        names = sorted(name for name in self.files if name.lower().endswith((*_PAGES, ".css")))
+        for done, name in enumerate(names, 1):
+            document = self._read(name)
+            scan.links += len(document.links)
+            for url, target in self._open_questions(name, document):
+                uses[target].append(Use(name, url))
+            progress(done, len(names))
+        scan.pages = len(self._anchors)
+        for target, all_uses in uses.items():
+            reason = "" if target.kind == "external" else self._fault(target)
+            if (reason or target.kind == "external") and not is_ignored(self._label(target)):
+                kept = [use for use in all_uses if not is_ignored(use.url)]
+                if kept and reason:
+                    scan.findings.append(Finding(Fault(Status.BROKEN, reason), tuple(kept)))
+                elif kept:
+                    scan.external[target.name] = kept
+        return scan
+
+    def _read(self, name: str) -> Document:
+        content = (self.folder / name).read_bytes()
+        if name.lower().endswith(".css"):
+            return read_css(content.decode("utf-8-sig", "replace"))
+        document = read_html(content)
+        # A page that only redirects hands the fragment on.
+        self._anchors[name] = None if document.redirects else document.anchors
+        return document
+
+    def _open_questions(self, name: str, document: Document) -> Iterator[tuple[str, Target]]:
+        """The links of one file that are not already known to be good."""
+        page = self.url + quote(name, errors="surrogateescape")
+        base = urljoin(page, document.base) if document.base and _is_address(document.base) else page
+        folders = _folders_upwards(base)
+        for url in dict.fromkeys(document.links):
+            if url.startswith("#") and base is page:
+                if url[1:] not in document.anchors:
+                    yield url, Target("file", name, url[1:])
+                continue
+            # Keyed by the folder that the leading "../" reach, so that all pages share their navigation's answers.
+            rest, climbed = url, 0
+            while rest.startswith("../") and climbed + 1 < len(folders):
+                rest, climbed = rest[3:], climbed + 1
+            key = (folders[climbed], f"./{rest}") if climbed else (base, url)
+            if key not in self._targets:
+                target = self._resolve(*key)
+                is_good = target and target.kind == "file" and not target.fragment and target.name in self.files
+                self._targets[key] = None if is_good else target
+            if target := self._targets[key]:
+                yield url, target
+
+    def _resolve(self, base: str, written: str) -> Target | None:
+        url = written.strip().replace("\\", "/")
+        if not _is_address(url):
+            return Target("wrong", url, why_wrong="It is not a well-formed address.")
+        own = urlsplit(url)
+        if own.scheme == "file" or len(own.scheme) == 1:
+            return Target("wrong", url, why_wrong="It names a file on the author's computer. Put the file in the site.")
+        if own.scheme not in {"", "http", "https"}:
+            return None
+        if own.scheme and not own.hostname:
+            return Target("wrong", url, why_wrong="It has no host name.")
+        address = urljoin(base, url)
+        parts = urlsplit(address)
+        path, prefix = unquote(parts.path) or "/", unquote(self._home.path)
+        is_same_host = parts.netloc.lower() == self._home.netloc.lower()
+        if is_same_host and f"{path}/".startswith(prefix):
+            return Target("file", self._file_at(path[len(prefix) :]), parts.fragment)
+        if is_same_host and not own.netloc:
+            return Target(
+                "wrong", path, why_wrong=f"It leads to {path}, outside the site at {prefix}. Make it relative."
+            )
+        return Target("external", urldefrag(address).url)
+
+    def _file_at(self, path: str) -> str:
+        if not path or path.endswith("/"):
+            return f"{path}index.html"
+        # Hosts redirect a folder's name to the folder.
+        return f"{path}/index.html" if f"{path}/index.html" in self.files else path
+
+    def _fault(self, target: Target) -> str:
+        if target.kind == "wrong":
+            return target.why_wrong
+        if target.name not in self.files:
+            folded = target.name.casefold()
+            similar = self._by_folded_name.get(folded) or self._by_folded_name.get(f"{folded}/index.html")
+            return f"The site has no {target.name}." + (f" Mind the letter case: it has {similar}." if similar else "")
+        anchors = self._anchors.get(target.name)
+        fragment = target.fragment.partition(":~:")[0]  # What follows is text to highlight.
+        if anchors is None or fragment.lower() in {"", "top"} or not anchors.isdisjoint({fragment, unquote(fragment)}):
+            return ""
+        return f"{target.name} has no anchor '{unquote(fragment)}'. {did_you_mean(unquote(fragment), anchors)}".strip()
+
+    def _label(self, target: Target) -> str:
+        """What the ignore list is matched against, besides the link as written."""
+        if target.kind != "file":
+            return target.name
+        return f"/{target.name.removesuffix('index.html')}" + (f"#{target.fragment}" if target.fragment else "")
+
+    @cached_property
+    def _by_folded_name(self) -> dict[str, str]:
+        return {name.casefold(): name for name in sorted(self.files)}
+
+    def _canonical_url(self) -> str:
+        if "index.html" not in self.files:
+            return ""
+        link = LexborHTMLParser((self.folder / "index.html").read_bytes()).css_first("link[rel=canonical]")
+        url = (link.attributes.get("href") or "") if link else ""
+        return url.removesuffix("index.html") if _is_address(url) and urlsplit(url).netloc else ""
+
+
+def _folders_upwards(address: str) -> list[str]:
+    folders = [urljoin(address, ".")]
+    while (parent := urljoin(folders[-1], "..")) != folders[-1]:
+        folders.append(parent)
+    return folders
+
+
+def _is_address(url: str) -> bool:
+    try:
+        _ = urlsplit(url).port
+    except ValueError:
+        return False
+    return True

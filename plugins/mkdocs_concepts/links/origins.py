@@ -1,0 +1,98 @@
+"""Traces a link in the built site back to the line that an author can edit."""
+
+from __future__ import annotations
+
+import html
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+
+from selectolax.lexbor import LexborHTMLParser
+
+from mkdocs_concepts.files import shown_path
+from mkdocs_concepts.links.findings import Finding, Use
+from mkdocs_concepts.locate import Source, places_of
+from mkdocs_concepts.problems import Place
+
+MOST_PAGES_TRACED = 20
+"""A link on more pages than this comes from the theme, an include or an entry, and the first pages will show which."""
+
+
+@dataclass(frozen=True)
+class PageSource:
+    sources: Sequence[Source]
+    spellings: Mapping[str, Sequence[str]]
+    """For each address in the page's own content, the ways in which its source may spell it."""
+
+
+@dataclass(frozen=True)
+class Origins:
+    """What a site was built from. With only `root`, every link is placed in the built site."""
+
+    root: Path
+    pages: Mapping[str, PageSource] = field(default_factory=dict)
+    entry_links: Mapping[tuple[str, str], Place] = field(default_factory=dict)
+    """By an entry's key and an address of its."""
+    config: Source | None = None
+    docs: Path | None = None
+
+
+def uses_to_trace(finding: Finding) -> Sequence[Use]:
+    return finding.uses[:MOST_PAGES_TRACED]
+
+
+def trace(findings: Sequence[Finding], folder: Path, origins: Origins) -> list[Finding]:
+    """The findings with their places, in the order of those."""
+
+    @cache
+    def built(file: str) -> Source:
+        text = (folder / file).read_text("utf-8", "replace")
+        original = origins.docs / file if origins.docs else None
+        is_copy = original is not None and original.is_file()
+        return Source(shown_path(original if original and is_copy else folder / file, origins.root), text)
+
+    @cache
+    def entry_places(file: str) -> dict[str, list[Place]]:
+        places = defaultdict(list)
+        for key, url in entry_links(built(file).text):
+            if place := origins.entry_links.get((key, url)):
+                places[url].append(place)
+        return places
+
+    def in_sources(use: Use) -> list[Place]:
+        page = origins.pages.get(use.file)
+        spellings = page.spellings.get(use.url, ()) if page else ()
+        in_page = [place for spelling in spellings for place in _find(spelling, page.sources)] if page else []
+        return [*in_page, *(entry_places(use.file).get(use.url, []) if origins.entry_links else [])]
+
+    def elsewhere(finding: Finding) -> list[Place]:
+        is_on_a_page = any(use.file in origins.pages for use in finding.uses)
+        name = finding.url.lstrip("./")
+        in_config = places_of(name, [origins.config]) if origins.config and name and is_on_a_page else []
+        uses = finding.uses[:1] if finding.file_count > 3 else finding.uses
+        return in_config[:1] or [(_find(use.url, [built(use.file)]) or [built(use.file).place()])[0] for use in uses]
+
+    traced = []
+    for finding in findings:
+        places = [place for use in uses_to_trace(finding) for place in in_sources(use)] or elsewhere(finding)
+        traced.append(replace(finding, places=tuple(dict.fromkeys(places))))
+    return sorted(traced, key=lambda finding: (finding.places[0].path, finding.places[0].line, finding.url))
+
+
+def entry_links(page: str) -> Iterator[tuple[str, str]]:
+    """The key of each BibTeX entry that a built page shows, with each address in it."""
+    for entry in LexborHTMLParser(page).css("[data-cite-key]"):
+        for link in entry.css("a[href]"):
+            yield entry.attributes["data-cite-key"] or "", link.attributes["href"] or ""
+
+
+def _find(url: str, sources: Sequence[Source]) -> list[Place]:
+    """Delimited copies come first, since one address is often the start of another."""
+    spellings = dict.fromkeys([url, html.escape(url)])
+    for forms in (["({})", '({} "', '"{}"', "'{}'", "<{}>"], [": {}"], ["{}"]):
+        fragments = (form.format(spelling) for form in forms for spelling in spellings)
+        if places := [place for fragment in fragments for place in places_of(fragment, sources)]:
+            return places
+    return []

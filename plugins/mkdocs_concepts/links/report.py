@@ -1,0 +1,56 @@
+"""The link checker's findings as text, and as a GitHub job summary."""
+
+from __future__ import annotations
+
+import html
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from mkdocs_concepts.links.findings import Finding, Status
+
+_HEADINGS = {
+    Status.BROKEN: "Broken",
+    Status.BLOCKED: "Blocked: the site turns robots away, so try these in a browser",
+    Status.UNKNOWN: "Unknown: no clear answer this time",
+}
+# GitHub drops a summary of more than 1 MiB.
+_MOST_SUMMARY_ROWS = 200
+
+
+def describe(finding: Finding) -> str:
+    spread = f" It is in {finding.file_count} files." if finding.file_count > len(finding.places) else ""
+    text = f"{finding.url}: {finding.fault.reason}{spread}"
+    return "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)
+
+
+def tally(findings: Sequence[Finding]) -> str:
+    counts = Counter(finding.fault.status for finding in findings)
+    return ", ".join(f"{counts[status]} {status}" for status in Status if counts[status]) or "none broken"
+
+
+def as_text(findings: Sequence[Finding]) -> Iterator[str]:
+    for heading, group in _groups(findings):
+        yield heading
+        for finding in group:
+            yield f"  {finding.places[0]}: {describe(finding)}"
+            yield from (f"    also {place}" for place in finding.places[1:])
+        yield ""
+
+
+def as_job_summary(findings: Sequence[Finding], summary: str) -> Iterator[str]:
+    """HTML blocks, in which GitHub reads no Markdown, so that an address stays text."""
+    yield f"## Links\n\n{summary}\n"
+    for heading, group in _groups(findings):
+        yield f"### {heading}\n\n<table>"
+        for finding in group[:_MOST_SUMMARY_ROWS]:
+            where = "<br>".join(html.escape(str(place)) for place in finding.places)
+            yield f"<tr><td>{where}</td><td>{html.escape(describe(finding))}</td></tr>"
+        yield "</table>\n"
+        if len(group) > _MOST_SUMMARY_ROWS:
+            yield f"The log has {len(group) - _MOST_SUMMARY_ROWS} more.\n"
+
+
+def _groups(findings: Sequence[Finding]) -> Iterator[tuple[str, list[Finding]]]:
+    for status, heading in _HEADINGS.items():
+        if group := [finding for finding in findings if finding.fault.status is status]:
+            yield heading, group
