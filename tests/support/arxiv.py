@@ -15,6 +15,11 @@ from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qs, urlsplit
 from xml.sax.saxutils import escape
 
+import pytest
+from click.testing import CliRunner
+from mkdocs.config.defaults import MkDocsConfig
+
+from mkdocs_concepts.cli.main import concepts
 from tests.support.servers import http_server
 
 _READABLE = re.compile(
@@ -143,3 +148,34 @@ def fake_arxiv():
             yield arxiv
         finally:
             arxiv.closing.set()
+
+
+@pytest.fixture
+def arxiv(monkeypatch):
+    """A fake that this process and its children use. In this process there is no pause between requests."""
+    monkeypatch.setattr("mkdocs_concepts.arxiv.api.GAP_SECONDS", 0)
+    with fake_arxiv() as server:
+        for name, value in server.env.items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+def run_concepts(project, command, *arguments):
+    """Run a subcommand in this process, which is quicker than `Project.run`."""
+    MkDocsConfig.plugins.plugin_cache.clear()
+    arguments = [command, "-f", str(project.root / "mkdocs.yml"), *arguments]
+    return CliRunner().invoke(concepts, arguments, catch_exceptions=False)
+
+
+BPE = (
+    "1508.07909",
+    "Neural Machine Translation of Rare Words with Subword Units",
+    ["Rico Sennrich", "Barry Haddow", "Alexandra Birch"],
+)
+
+
+def bib_entry(key, eprint=BPE[0], title=BPE[1], author=None, **fields):
+    """One field a line: the title is on the entry's second line, the author on its third, the eprint on its fourth."""
+    fields = {"title": title, "author": author or " and ".join(BPE[2]), "eprint": eprint, **fields}
+    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
+    return f"@misc{{{key},\n{lines}  archiveprefix = {{arXiv}},\n}}\n"

@@ -152,7 +152,8 @@ class Api:
                         raise Refusal(f"its answer was larger than {LARGEST_ANSWER // 10**6} MB", may_pass=False)
         except httpx.TimeoutException as error:
             raise Refusal(f"no answer came within {self._patience.seconds:g} s") from error
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
+        # The last three come from proxy and certificate settings that httpx cannot use.
+        except (httpx.HTTPError, httpx.InvalidURL, ImportError, OSError, ValueError) as error:
             raise Refusal(f"the connection failed: {str(error).rstrip('.') or type(error).__name__}") from error
 
         status, wait = response.status_code, network.retry_after(response)

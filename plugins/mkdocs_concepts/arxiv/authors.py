@@ -9,7 +9,7 @@ from functools import lru_cache
 from mkdocs_concepts.arxiv.spelling import with_digraphs, words
 from mkdocs_concepts.cite.names import Name
 
-_PARTICLES = re.compile("van|von|der|den|de|del|della|da|das|dos|du|di|la|le|ten|ter|zu|al|el|bin|ibn|y")
+_PARTICLES = re.compile("van|von|der|den|de|del|della|da|das|dos|du|di|la|le|ten|ter|zu|al|el|bin|ibn")
 _SUFFIXES = re.compile("jr|sr|ii|iii|iv")
 _COLLECTIVE = re.compile(
     "collaborations?|consortium|team|group|project|workshop|community|committee|initiative|network|labs?|institute|"
@@ -147,23 +147,20 @@ def _is_same_person(given: Sequence[str], surname: Sequence[str], listed: Sequen
     spellings = {"".join(surname), "".join(core), *core}
     if len(given) > 1 and len(given[-1]) > 2:
         spellings.add(given[-1] + "".join(surname))
-    return any(
-        len(run) > 1 and run in spellings and _is_same_given(_without_particles(given), _without_particles(rest))
-        for run, rest in _runs(listed)
-    )
+    return any(len(run) > 1 and run in spellings and _is_same_given(given, rest) for run, rest in _runs(listed))
 
 
 def _without_particles(parts: Sequence[str]) -> list[str]:
-    """The first word stays if it is alone or an initial, since Le, Di and Bin are names too."""
-    kept = [word for word in parts if len(word) == 1 or not _PARTICLES.fullmatch(word)]
-    return kept or list(parts[:1])
+    return [word for word in parts if not _PARTICLES.fullmatch(word)]
 
 
-def _is_same_given(ours: list[str], theirs: list[str]) -> bool:
-    if not ours or "".join(ours) == "".join(theirs):
+def _is_same_given(cited: Sequence[str], listed: Sequence[str]) -> bool:
+    if not cited or "".join(cited) == "".join(listed):
         return True
-    if not theirs:
+    if not listed:
         return False
+    # The first word is never a particle: Le, Di and Bin are given names too.
+    ours, theirs = ([names[0], *_without_particles(names[1:])] for names in (cited, listed))
     fewer, more = sorted((ours, theirs), key=len)
     if _is_same_word(fewer[0], more[0]):
         # Middle names may be left out, but not contradicted.

@@ -9,7 +9,7 @@ from markdown.postprocessors import Postprocessor
 
 from mkdocs_concepts.arxiv.prose import read_prose
 from mkdocs_concepts.arxiv.shown import WAS_READ, record
-from mkdocs_concepts.extension import _start, facts_of, record_facts
+from mkdocs_concepts.extension import facts_of, is_whole_page, record_facts
 
 
 class ArxivExtension(Extension):
@@ -27,7 +27,7 @@ class _Identifiers(Postprocessor):
     md: Markdown
 
     def run(self, text: str) -> str:
-        if not _start(self.md).tree_is_done:
+        if not is_whole_page(self.md):
             return text
         facts = facts_of(self.md)
         facts.add(WAS_READ, True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TypedDict
 
@@ -16,6 +16,7 @@ from mkdocs_concepts.cite.eprints import Eprint, Mention, mentions, parse_identi
 _NOT_PROSE = {"code", "pre", "kbd", "samp", "script", "style", "textarea", "math", "svg", "button", "select"}
 # Figures and computed values, which stand for themselves.
 _NOT_PROSE_MARKS = {"data-plain", "data-token-id", "data-arxiv-id"}
+_HIDDEN_COPY_OF_CELL = "clipboard-copy-txt"  # mkdocs-jupyter keeps code in a div for its copy button.
 _LISTS = {"ul", "ol"}
 _QUOTED = re.compile(r'["“„«]\s*([^"“”„«»]{1,500}?)[\s,.]*["”“»]|(?<!\w)‘((?:[^‘’]|’(?=\w)){1,500}?)[,.]?’(?!\w)')
 _START_OF_ADDRESS = re.compile(r"(?:https?://)?[a-z0-9.-]*/?$", re.IGNORECASE | re.ASCII)
@@ -73,6 +74,17 @@ def read_prose(html: str) -> Reading:
     return Reading(tree.body.inner_html or "" if spots else html, sightings, lists)
 
 
+def read_front_matter(meta: Mapping[str, object]) -> list[Sighting]:
+    """Themes show a title or a description, and a note may name its source here."""
+    values = (item for value in meta.values() for item in (value if isinstance(value, list) else [value]))
+    return [
+        Sighting(ids=[mention.eprint.id], titles=[], fragment=text[mention.start : mention.end])
+        for text in values
+        if isinstance(text, str)
+        for mention in _mentions(text)
+    ]
+
+
 def claim_mark(sighting: Sighting) -> str:
     """Tells apart the sightings that say more than their identifier. It is "" for the rest."""
     if len(sighting["ids"]) == 1 and not sighting["titles"]:
@@ -95,7 +107,7 @@ def _spots(body: LexborNode) -> Iterator[_Spot]:
         if "data-arxiv-id" in attributes and "data-arxiv-key" not in attributes:
             written = attributes["data-arxiv-id"] or ""
             yield _Spot(node, [parse_identifier(written)], written, item)
-        if not _NOT_PROSE_MARKS.isdisjoint(attributes):
+        if not _NOT_PROSE_MARKS.isdisjoint(attributes) or attributes.get("class") == _HIDDEN_COPY_OF_CELL:
             continue
         if node.tag == "a" and "href" in attributes:
             yield from _in_link(node, item)

@@ -8,11 +8,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from mkdocs_concepts.arxiv.claims import Claim, claim_in_prose, claim_of_entry
+from mkdocs_concepts.arxiv.prose import Reading, Sighting, read_front_matter
 from mkdocs_concepts.locate import locate
 from mkdocs_concepts.problems import Place, Problem
 
 if TYPE_CHECKING:
-    from mkdocs_concepts.arxiv.prose import Reading, Sighting
     from mkdocs_concepts.cite.entries import Entry
     from mkdocs_concepts.facts import Facts
     from mkdocs_concepts.site import Rendered, Site
@@ -51,7 +51,7 @@ class Prose:
         self._pages: dict[Claim, dict[str, Rendered]] = {}
         self._places: dict[str, dict[Claim, list[Place]]] = {}
         for rendered in pages:
-            for sighting in rendered.facts.all(SIGHTINGS):
+            for sighting in _sightings(rendered):
                 self._pages.setdefault(claim_of_sighting(sighting), {})[rendered.page.file.src_uri] = rendered
 
     @property
@@ -71,7 +71,7 @@ class Prose:
 
     def _places_on(self, rendered: Rendered) -> dict[Claim, list[Place]]:
         sources = self._site.sources(rendered)
-        sightings: list[Sighting] = rendered.facts.all(SIGHTINGS)
+        sightings = _sightings(rendered)
         counts = Counter(sighting["fragment"] for sighting in sightings)
         found = {fragment: locate(fragment, sources) for fragment in counts}
         seen: Counter[str] = Counter()
@@ -83,3 +83,7 @@ class Prose:
             places.setdefault(claim_of_sighting(sighting), []).extend(own)
             seen[fragment] += 1
         return places
+
+
+def _sightings(rendered: Rendered) -> list[Sighting]:
+    return [*read_front_matter(rendered.page.meta), *rendered.facts.all(SIGHTINGS)]

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 
 from mkdocs_concepts.arxiv.spelling import words
 
@@ -23,7 +22,7 @@ _DECISIVE = _set(
     part ii iii iv vi vii viii ix two three plus comment comments reply response erratum corrigendum addendum
     supplement supplementary revisited revisiting rethinking"""
 )
-_NEGATING = re.compile(r"(?:un|non|in|im|ir|il|dis|anti|a|de|mis)(?P<root>.{4,})|(?P<stem>.{3,})(?:less|free)")
+_OPPOSITE = re.compile(r"(?:un|non|in|im|ir|il|dis|anti|a|de|mis)(?P<root>.{4,})")
 _BRITISH = re.compile(r"(?<=..[iy])s(?=e$|e[drs]|ing|ation|abl)|(?<=...o)u(?=r)|(?<=..el)l(?=ing|ed|er)")
 _SUBTITLE = re.compile(r":|\s[-–—]+\s|—|(?<=[?!])\s")
 _STRAY_YEAR = re.compile(r"[.,]\s*\(?(?:19|20)\d\d\)?\.?$")
@@ -42,6 +41,8 @@ def is_same_title(cited: str, listed: str) -> bool:
         return cited.split() == listed.split()
     if listed_letters in {cited_letters, "".join(words(_STRAY_YEAR.sub("", cited)))}:
         return True
+    if _swaps_two_words(cited, listed):
+        return False
     ours, theirs = _key_words(cited), _key_words(listed)
     return _is_small_change(ours, theirs) or _is_part(ours, listed) or _has_name_added(cited, theirs)
 
@@ -55,9 +56,12 @@ def is_reworded(cited: str, listed: str) -> bool:
     shared = set(ours) & set(theirs)
     if len(shared) < max(SHORTEST_PART + 1, SHARE_WHEN_REWORDED * min(len(set(ours)), len(set(theirs)))):
         return False
+    if _swaps_two_words(cited, listed):
+        return False
     order, other_order = ([word for word in dict.fromkeys(title) if word in shared] for title in (ours, theirs))
     changed = set(ours) ^ set(theirs)
-    return order != other_order and not any(_is_decisive(word) or _NEGATING.fullmatch(word) for word in changed)
+    has_opposites = any((found := _OPPOSITE.fullmatch(word)) and found["root"] in changed for word in changed)
+    return order != other_order and not has_opposites and not any(map(_is_decisive, changed))
 
 
 def _key_words(title: str) -> list[str]:
@@ -72,11 +76,7 @@ def _stem(word: str) -> str:
 
 
 def _is_decisive(word: str) -> bool:
-    return word in _DECISIVE or len(word) == 1 or any(map(str.isdigit, word))
-
-
-def _any_decisive(title: Iterable[str]) -> bool:
-    return any(map(_is_decisive, title))
+    return word in _DECISIVE or len(word) == 1 or word.endswith(("less", "free")) or any(map(str.isdigit, word))
 
 
 def _is_small_change(ours: list[str], theirs: list[str]) -> bool:
@@ -86,16 +86,20 @@ def _is_small_change(ours: list[str], theirs: list[str]) -> bool:
         return True
     added, dropped = Counter(ours) - Counter(theirs), Counter(theirs) - Counter(ours)
     changed = [*added.elements(), *dropped.elements()]
-    if not changed:
-        return not _swaps_two_words(ours, theirs)
+    if len(changed) != 1:
+        return not changed
+    # A new first word, such as "Faster" or "Unsupervised", is how a sequel is named.
     is_long = min(len(ours), len(theirs)) >= SHORTEST_WITH_SLACK
-    return is_long and len(changed) == 1 and not _any_decisive(changed)
+    return is_long and ours[0] == theirs[0] and not _is_decisive(changed[0])
 
 
-def _swaps_two_words(ours: list[str], theirs: list[str]) -> bool:
-    """As "A outperforms B" does to "B outperforms A". Neighbours that change places are harmless."""
+def _swaps_two_words(cited: str, listed: str) -> bool:
+    """As "English to German" does to "German to English". Neighbours, or two joined by "and", may change places."""
+    ours, theirs = words(cited), words(listed)
+    if sorted(ours) != sorted(theirs):
+        return False
     moved = [index for index, (word, other) in enumerate(zip(ours, theirs, strict=True)) if word != other]
-    return len(moved) == 2 and moved[1] - moved[0] > 1 and len({*ours[moved[0] : moved[1] + 1]}) > 2
+    return len(moved) == 2 and not set(ours[moved[0] + 1 : moved[1]]) <= {"and", ours[moved[0]], ours[moved[1]]}
 
 
 def _is_part(ours: list[str], listed: str) -> bool:

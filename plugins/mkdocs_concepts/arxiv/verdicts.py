@@ -15,7 +15,7 @@ from mkdocs_concepts.arxiv.differences import (
     differences_from,
     own_differences,
 )
-from mkdocs_concepts.arxiv.lock import Answer, Lock
+from mkdocs_concepts.arxiv.lock import Answer, Lock, today
 from mkdocs_concepts.arxiv.records import Record
 from mkdocs_concepts.byline import long_date
 from mkdocs_concepts.cite.eprints import Eprint
@@ -67,31 +67,37 @@ def judge(claim: Claim, lock: Lock | None, rejected: Container[str] = ()) -> Ver
         problems = tuple(_not_found(claim, eprint, answer, lock) for eprint, answer in missing)
         return Verdict(Status.NOT_FOUND, problems, missing[0][1].checked, wanted=wanted)
     answer = answers[0]
+    verdict = Verdict(Status.UNCHECKED, wanted=wanted)
     if answer is None or answer.record is None:
-        return _weigh(claim, own_differences(claim), Verdict(Status.UNCHECKED, wanted=wanted))
+        return _weigh(claim, own_differences(claim), verdict)
 
-    latest = lock.get(answer.record.paper)
-    withdrawal = ((latest and latest.record) or answer.record).withdrawal
     parts = tuple(compared_parts(claim, answer.record))
     status = Status.UNCHECKED if None in answers else Status.VERIFIED if parts else Status.FOUND
-    notes = (_problem(claim, eprints[0].field, f'arXiv\'s comment on {claim.id} is "{withdrawal}".', is_info=True),)
-    verdict = Verdict(status, notes if withdrawal else (), answer.checked, parts, withdrawal, wanted)
+    verdict = replace(verdict, status=status, checked=answer.checked, parts=parts)
+    latest = lock.get(answer.record.paper)
+    if withdrawal := ((latest and latest.record) or answer.record).withdrawal:
+        note = _problem(claim, eprints[0].field, f'arXiv\'s comment on {claim.id} is "{withdrawal}".', is_info=True)
+        verdict = replace(verdict, withdrawal=withdrawal, problems=(note,))
+    return _compare(claim, answer, answer.record, lock, verdict)
 
-    differences = differences_from(claim, (answer.record,))
-    unseen: list[str] = []
-    if differences:
-        versions, unseen = _other_versions(answer.record, lock)
-        differences = differences_from(claim, (answer.record, *versions))
-    if not unseen or all(difference.is_accepted(claim) for difference in differences):
-        return _weigh(claim, [*own_differences(claim), *differences], verdict)
 
-    verdict = replace(verdict, wanted=(*wanted, *unseen))
-    caveat = "Its other versions have not been checked yet."
-    if answer.interrupted:  # An outage must not fail a citation that an earlier version would bear out.
-        doubts = (_problem(claim, d.field, f"{d.message} {caveat}", is_info=True) for d in differences)
-        verdict = replace(verdict, status=Status.UNCHECKED, problems=(*verdict.problems, *doubts))
+def _compare(claim: Claim, answer: Answer, record: Record, lock: Lock, verdict: Verdict) -> Verdict:
+    if not differences_from(claim, (record,)):
         return _weigh(claim, own_differences(claim), verdict)
-    differences = tuple(replace(d, message=f"{d.message} {caveat}") for d in differences)
+    versions, unseen = _other_versions(record, lock)
+    differences = list(differences_from(claim, (record, *versions)))
+    if standing := [difference for difference in differences if not difference.is_accepted(claim)]:
+        verdict = replace(verdict, wanted=(*verdict.wanted, *unseen))
+        message = standing[-1].message
+        if unseen:
+            message += " Its other versions have not been checked yet."
+        if answer.checked != today():
+            message += f" That record is from {long_date(answer.checked)}; 'concepts verify --refresh' renews it."
+        differences[differences.index(standing[-1])] = replace(standing[-1], message=message)
+        if unseen and answer.interrupted:  # An outage must not fail a citation that an earlier version bears out.
+            doubts = (_problem(claim, d.field, d.message, is_info=True) for d in differences)
+            verdict = replace(verdict, status=Status.UNCHECKED, problems=(*verdict.problems, *doubts))
+            differences = []
     return _weigh(claim, [*own_differences(claim), *differences], verdict)
 
 

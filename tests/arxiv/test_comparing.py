@@ -1,0 +1,160 @@
+from itertools import permutations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mkdocs_concepts.arxiv.authors import strangers
+from mkdocs_concepts.arxiv.claims import claim_of_entry
+from mkdocs_concepts.arxiv.differences import differences_from, own_differences
+from mkdocs_concepts.arxiv.records import Record
+from mkdocs_concepts.cite.entries import Entry
+from mkdocs_concepts.cite.names import Name, parse_names
+from scripts.benchmarks.arxiv import accuracy
+
+TEAM = ("Ada Ames", "Ben Bell", "Cleo Cole", "Dan Dunn")
+LONG = "Neural Machine Translation of Rare Words with Subword Units"
+
+
+def claim(**fields):
+    return claim_of_entry(Entry("key", "misc", {"eprint": "2301.00001", **fields}))
+
+
+def differences(cited, listed, authors=TEAM[:1]):
+    found = differences_from(
+        claim(title=cited, author=" and ".join(authors)), (Record("2301.00001v1", listed, authors),)
+    )
+    return [difference.kind for difference in found]
+
+
+@pytest.mark.parametrize(
+    ("cited", "listed"),
+    [
+        ("{B}y{T}5: towards a token-free future.", "ByT5: Towards a Token-Free Future"),
+        (r"R{\'e}nyi efficiency \& $\omega$-words", "Renyi Efficiency and omega-Words"),
+        ("ω-words in O(n²)", r"$\omega$-words in $O(n^2)$"),
+        ("Pretraining VLRewardBench", "Pre-training VL-RewardBench"),
+        ("Tokenisation for modelling behaviour", "Tokenization for Modeling Behavior"),
+        ("MANTa: Tokenization for End-to-End Robust Modeling", "MANTa: Tokenization for Robust End-to-End Modeling"),
+        ("Speed and accuracy of a tokenizer", "Accuracy and Speed of Tokenizers"),
+        ("Neural Machine Translation of Rare Words with Learned Subword Units", LONG),
+        ("SentencePiece", "SentencePiece: A simple subword tokenizer"),
+        ("A simple subword tokenizer", "SentencePiece: A simple subword tokenizer"),
+        ("BPE: " + LONG, LONG),
+        (LONG + ". 2016", LONG),
+        ("0", "0"),
+    ],
+)
+def test_the_same_title(cited, listed):
+    assert differences(cited, listed) == []
+
+
+@pytest.mark.parametrize(
+    ("cited", "listed"),
+    [
+        ("Tokenization is lossless", "Tokenization is not lossless"),
+        (
+            "Byte level subword tokenization of long text is lossless",
+            "Byte level subword tokenization of long text is lossy",
+        ),
+        (LONG.replace("with", "without"), LONG),
+        (LONG.replace("Rare", "Common"), LONG),
+        (LONG.replace("Rare", "Not Rare"), LONG),
+        ("Unsupervised " + LONG, LONG),
+        (LONG + " II", LONG),
+        ("Comment on " + LONG, LONG),
+        ("Erratum: " + LONG, LONG),
+        (LONG + ": A survey of recent work", LONG),
+        ("Llama 2: Open foundation models", "Llama 3: Open foundation models"),
+        ("Fast neural translation from English to German", "Fast neural translation from German to English"),
+        ("Supervised learning of units from raw text", "From raw text: unsupervised learning of units"),
+        ("Neural Machine Translation", LONG),
+        ("1", "0"),
+        ("?", "0"),
+    ],
+)
+@pytest.mark.parametrize("authors", [TEAM[:1], TEAM])
+def test_another_title(cited, listed, authors):
+    assert differences(cited, listed, authors) == ["title"]
+
+
+def test_a_rewording_is_believed_only_of_a_whole_team():
+    titles = "Large scale learning of general subword units for transfer", "Big Transfer: General Subword Unit Learning"
+    assert differences(*titles, TEAM) == []
+    assert differences(*titles, TEAM[:3]) == ["title"]
+
+
+def unknown(cited, listed, title="The Llama Herd"):
+    return [str(name) for name in strangers(parse_names(cited)[0], listed.split("; "), title)]
+
+
+@pytest.mark.parametrize(
+    ("cited", "listed"),
+    [
+        ("SENNRICH, RICO and Birch, A. and others", "Rico Sennrich; Barry Haddow; Alexandra Birch"),
+        ("Sennrich R and Haddow BJ and {Alexandra Birch}", "Rico Sennrich; Barry Haddow; Alexandra Birch"),
+        ("Haddow and Sennrich", "Rico Sennrich; Barry Haddow"),
+        (r"Vuli{\'c}, Ivan and Kaiser, {\L}ukasz", "Ivan Vulic; Lukasz Kaiser"),
+        ("Schuetze, Hinrich and Müller, J.", "Hinrich Schütze; Jens Mueller"),
+        ("Clergerie, Eric and van den Oord, A.", "Éric de la Clergerie; Aäron van den Oord"),
+        ("Vandenberg, Rianne and De Freitas, Nando", "Rianne van den Berg; Nando de Freitas"),
+        ("Le, Quoc and Le Bras, R. and Di Wu", "Quoc V. Le; Ronan Le Bras; Di Wu"),
+        ("Wang Yizhong", "Yizhong Wang"),
+        ("Li, YK and Sung, Yun-Hsuan and Chang, M.-W.", "Y.K. Li; Yunhsuan Sung; Ming-Wei Chang"),
+        ("Smith, Noah A. and Zhao, Xin", "Noah Smith; Wayne Xin Zhao"),
+        ("Ortiz, Pedro and Karagol Ayan, Burcu", "Pedro Ortiz Suarez; Burcu Ayan"),
+        ("Manning, Chris and Lewis, Michael", "Christopher D. Manning; Mike Lewis"),
+        (r"Daum{\'e} III, Hal and O'Connor, B.", "Hal Daumé III; Brendan O’Connor"),
+        ("Li, Y. and Li, Yu", "Yu Li; Yang Li"),
+        ("{ATLAS Collaboration}", "The ATLAS Collaboration"),
+        ("Aad, Georges and Abajyan, T. and others", "The ATLAS Collaboration"),
+        ("Team, Gemma and Mesnard, T.", "Gemma Team; Thomas Mesnard"),
+        ("{Llama Team}", "Aaron Grattafiori; Abhimanyu Dubey"),
+    ],
+)
+def test_the_same_authors(cited, listed):
+    assert unknown(cited, listed) == []
+
+
+@pytest.mark.parametrize(
+    ("cited", "listed", "expected"),
+    [
+        ("Yu, Lili and Doe, Jane and others", "Lili Yu; Mike Lewis", ["Jane Doe"]),
+        ("Lu, Colin", "Christina Lu", ["Colin Lu"]),
+        ("Wang, Hao", "Haoran Wang", ["Hao Wang"]),
+        ("Smith, Noah B.", "Noah A. Smith", ["Noah B. Smith"]),
+        ("Smith, A.", "Noah A. Smith", ["A. Smith"]),
+        ("Li, Yu and Li, Y.", "Yu Li; Mike Lewis", ["Y. Li"]),
+        ("Sennrich, Barry", "Rico Sennrich; Barry Haddow", ["Barry Sennrich"]),
+        ("Wang, Di", "Le Wang", ["Di Wang"]),
+        ("Wang, Bin Hao", "Hao Yu Wang", ["Bin Hao Wang"]),
+        ("{CMS Collaboration}", "The ATLAS Collaboration", ["CMS Collaboration"]),
+        ("{Gemma Team}", "Aaron Grattafiori", ["Gemma Team"]),
+        ("{Gemma Team} and Doe, Jane", "Gemma Team; Thomas Mesnard", ["Jane Doe"]),
+    ],
+)
+def test_authors_who_did_not_write_it(cited, listed, expected):
+    assert unknown(cited, listed) == expected
+
+
+@given(st.lists(st.sampled_from(["Y.", "Y. A.", "Y. B.", "Yu", "Yang", "Z."]), max_size=4))
+def test_as_many_authors_are_matched_as_can_be(given_names):
+    cited, listed = [Name(name, family="Li") for name in given_names], ["Yu Ann Li", "Yang Bo Li", "Yi Ann Li", "Z Li"]
+    fits = {(name, author): not strangers([name], [author], "") for name in cited for author in listed}
+    most = max(sum(fits[pair] for pair in zip(cited, order, strict=False)) for order in permutations(listed))
+    assert len(strangers(cited, listed, "")) == len(cited) - most
+
+
+@pytest.mark.parametrize(("year", "expected"), [("2021", ["year"]), ("2022", []), ("2023", []), ("2026", [])])
+def test_only_a_year_well_before_the_identifier_differs(year, expected):
+    assert [difference.kind for difference in own_differences(claim(year=year))] == expected
+
+
+def test_accuracy_on_real_citations(test_data):
+    trials = accuracy(test_data / "arxiv/pairs.jsonl", planted=2)
+    real = trials.pop("Real citations")
+    flagged = {paper for paper, is_flagged in real if is_flagged}
+    assert "2502.13131" in flagged
+    assert len(flagged) - 1 <= 0.02 * (len(real) - 1)
+    for results in trials.values():
+        assert sum(is_flagged for _, is_flagged in results) >= 0.99 * len(results) > 150

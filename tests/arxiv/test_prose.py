@@ -1,0 +1,70 @@
+import markdown
+import pytest
+
+from mkdocs_concepts.arxiv.shown import SIGHTINGS
+from mkdocs_concepts.extension import facts_of
+
+MARKS = 'data-arxiv-id="1508.07909" data-arxiv-status="unchecked"'
+LINK = f'<a href="https://arxiv.org/abs/1508.07909" {MARKS}>'
+
+
+def convert(source):
+    md = markdown.Markdown(extensions=["mkdocs_concepts.arxiv.extension", "toc", "pymdownx.superfences"])
+    return md.convert(source), facts_of(md).all(SIGHTINGS)
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("See arxiv:1508.07909 & <b>x</b>.", f"See {LINK}arxiv:1508.07909</a> &amp; <b>x</b>."),
+        ("&lt;b&gt; arXiv:1508.07909&lt;i&gt;", f"&lt;b&gt; {LINK}arXiv:1508.07909</a>&lt;i&gt;"),
+        ("[the paper](https://arxiv.org/abs/1508.07909)", f"{LINK}the paper</a>"),
+        ("[arXiv:1508.07909](https://arxiv.org/abs/1508.07909)", f"{LINK}arXiv:1508.07909</a>"),
+        ("[arXiv:1508.07909](a.pdf)", f'<a href="a.pdf" {MARKS}>arXiv:1508.07909</a>'),
+        ('<a href="https://arxiv.org/abs/1508.07909">raw</a>', f"{LINK}raw</a>"),
+        ("(https://arxiv.org/abs/1508.07909).", f"({LINK}https://arxiv.org/abs/1508.07909</a>)."),
+        ("arxiv.org/pdf/1508.07909.pdf.", f"{LINK}arxiv.org/pdf/1508.07909.pdf</a>."),
+        ("arXiv:1508.079", '<span data-arxiv-id="1508.079" data-arxiv-status="malformed">arXiv:1508.079</span>'),
+    ],
+)
+def test_marking(source, expected):
+    html, sightings = convert(source)
+    assert html == f"<p>{expected}</p>"
+    assert len(sightings) == 1
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "`arXiv:1508.07909`<br/>",
+        "```\narXiv:1508.07909\n```",
+        "    https://arxiv.org/abs/1508.07909",
+        "<!-- arXiv:1508.07909 -->",
+        '<figure data-plain="tokens"><span>arXiv:1508.07909</span></figure>',
+        '<script>let a = "arXiv:1508.07909"</script>',
+    ],
+)
+def test_what_is_not_prose_is_left_byte_for_byte(source):
+    assert convert(source) == (markdown.markdown(source, extensions=["pymdownx.superfences"]), [])
+
+
+def test_a_heading_counts_once():
+    assert len(convert("# About arXiv:1508.07909")[1]) == 1
+
+
+@pytest.mark.parametrize(
+    ("source", "titles"),
+    [
+        ('- Sennrich, "Rare *Words*," arXiv:1508.07909', [["Rare Words"]]),
+        ("1. [“Rare Words”](https://arxiv.org/abs/1508.07909)", [["Rare Words"]]),
+        ("- ‘What’s a word?’ arXiv:1508.07909", [["What’s a word?"]]),
+        ('- "mT5: many languages" arXiv:1508.07909\n\n- other', [["mT5: many languages"]]),
+        ('- arXiv:1508.07909 calls them "subword units", or "BPE"', [[]]),
+        ('- "Rare Words" arXiv:1508.07909, arXiv:1804.10959', [[], []]),
+        ('- "Rare Words"\n    - arXiv:1508.07909', [[]]),
+        ('- arXiv:1508.07909 `"Rare Words"`', [[]]),
+        ('"Rare Words" arXiv:1508.07909', [[]]),
+    ],
+)
+def test_quoted_titles(source, titles):
+    assert [sighting["titles"] for sighting in convert(source)[1]] == titles
