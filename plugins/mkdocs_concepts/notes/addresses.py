@@ -14,14 +14,16 @@ from urllib.parse import unquote, urlsplit
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
 from mkdocs_concepts.files import shown_path
-from mkdocs_concepts.notes.selection import Selection, folded
+from mkdocs_concepts.notes.selection import Selection, folded, is_page
 
 if TYPE_CHECKING:
     from mkdocs.structure.files import File
 
     from mkdocs_concepts.site import Site
 
-PRIVATE, PUBLIC, MISSING_FROM_FOLDER, UNKNOWN = "private", "public", "folder", ""
+PRIVATE, PUBLIC, UNKNOWN = "private", "public", ""
+MISPLACED = "misplaced"
+"""No file is there, but the path is in the notes' folder or ends in a note's name, as after a move."""
 _WORD = re.compile(r"[^\s/\\.?#=\"']+")
 _THIS_MACHINE = {"localhost", "127.0.0.1", "0.0.0.0", "::1"}
 
@@ -63,17 +65,17 @@ class Addresses:
                 record(path, status)
             if status in {PRIVATE, PUBLIC}:
                 return path if status == PRIVATE else ""
-            if status == MISSING_FROM_FOLDER:
+            if status == MISPLACED:
                 missing = path
         return missing
 
-    def may_be_among(self, written: set[str]) -> bool:
-        """A quick test of addresses from anywhere on the site: whether one holds the name of something private."""
+    def suspects(self, written: set[str]) -> Iterator[str]:
+        """A quick sieve for addresses from anywhere on the site. It keeps those that hold a private name."""
         for address in written - self._harmless:
-            if not self._telltales.isdisjoint(_WORD.findall(folded(unquote(html.unescape(address))))):
-                return True
-            self._harmless.add(address)
-        return False
+            if self._telltales.isdisjoint(_WORD.findall(folded(unquote(html.unescape(address))))):
+                self._harmless.add(address)
+            else:
+                yield html.unescape(address.strip("\"'"))
 
     def status(self, path: str) -> str:
         if path not in self._statuses:
@@ -117,7 +119,7 @@ class Addresses:
             return PUBLIC
         if folded(path) in self._private:
             return PRIVATE
-        return MISSING_FROM_FOLDER if self._selection.is_in_folder(path) else UNKNOWN
+        return MISPLACED if self._selection.is_in_folder(path) or _file_name(path) in self._file_names else UNKNOWN
 
     @cached_property
     def _private(self) -> set[str]:
@@ -125,11 +127,15 @@ class Addresses:
         return {folded(name) for name in names} - {"."}  # Every theme links to the home page.
 
     @cached_property
+    def _file_names(self) -> set[str]:
+        return {_file_name(uri) for uri in self._selection.private if is_page(uri)} - {"index.md", "readme.md"}
+
+    @cached_property
     def _telltales(self) -> set[str]:
         """For each private path, a word that an address of it must hold, unless it starts from within that path."""
         selection = self._selection
-        outside = (file for uri, file in selection.private.items() if not selection.is_in_folder(uri))
-        stems = [source_folder(f) if f.name == "index" else posixpath.splitext(f.src_uri)[0] for f in outside]
+        named = (file for uri, file in selection.private.items() if is_page(uri) or not selection.is_in_folder(uri))
+        stems = [source_folder(f) if f.name == "index" else posixpath.splitext(f.src_uri)[0] for f in named]
         return {word for stem in [selection.folder, *stems] for word in _WORD.findall(folded(stem))[-1:]}
 
     @cached_property
@@ -158,6 +164,12 @@ class Addresses:
                 written = yaml_load(file, get_yaml_loader(config=config)).get("site_url")
             return _plain_host(urlsplit(written or "").hostname)
         return host
+
+
+def _file_name(path: str) -> str:
+    """The last part of a path, or the last two for a folder's index."""
+    parts = folded(path).split("/")
+    return "/".join(parts[-2:] if parts[-1] in {"index.md", "readme.md"} else parts[-1:])
 
 
 def _plain_host(host: str | None) -> str:

@@ -55,7 +55,7 @@ def without_addresses(page: str, is_private: IsPrivate) -> tuple[str, list[str]]
         kept.append(page[position : piece.start()])
         position = piece.end()
         if piece["comment"]:
-            kept.append("" if any(map(removes, _addresses_in_code(piece["comment"][3:-3]))) else piece[0])
+            kept.append("" if any(map(removes, addresses_in_code(piece["comment"][3:-3]))) else piece[0])
         elif piece["block"]:
             attributes = _without_attributes(piece["block_attributes"], removes)
             kept.append(f"<{piece['block']}{attributes}>{code_without_addresses(piece['code'], removes)}")
@@ -96,7 +96,7 @@ def _without_attributes(tag: str, removes: Callable[[str], bool]) -> str:
         if _HOLDS_ADDRESS.fullmatch(name):
             return "" if removes(_value_of(attribute)) else attribute[0]
         if _HOLDS_CODE.fullmatch(name):
-            return "" if any(map(removes, _addresses_in_code(_value_of(attribute)))) else attribute[0]
+            return "" if any(map(removes, addresses_in_code(_value_of(attribute)))) else attribute[0]
         return attribute[0]
 
     return _ATTRIBUTE.sub(keep_or_drop, tag) if "=" in tag else tag
@@ -111,7 +111,7 @@ def _value_of(attribute: re.Match[str]) -> str:
     return html.unescape(value[1:-1] if value[0] in "\"'" else value)
 
 
-def _addresses_in_code(code: str) -> Iterator[str]:
+def addresses_in_code(code: str) -> Iterator[str]:
     return filter(_is_path, _WORD_OF_CODE.findall(code))
 
 

@@ -137,6 +137,8 @@ class NotesPlugin(ConceptsPlugin[NotesConfig]):
 
     @event_priority(-1000)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
+        if not self.site.shows_notes:
+            self._production.clean_notebook_sources()
         _end_guards()
 
     def on_build_error(self, *, error: Exception) -> None:

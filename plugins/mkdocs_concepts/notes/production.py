@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import os
+import posixpath
 import re
+from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,6 +28,7 @@ if TYPE_CHECKING:
     from mkdocs_concepts.site import Rendered, Site
 
 _MOST_FILES_NAMED = 20
+_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 
 
 class Production:
@@ -47,9 +51,9 @@ class Production:
 
     def clean_output(self, output: str, folder: str, rendered: Rendered | None = None) -> str:
         """The last look, at what the theme and other plugins wrote around the content."""
-        if not self._addresses.may_be_among(markup.link_values(output)):
-            return output
         target = partial(self._addresses.target, folders=[folder, ""])
+        if not self._any_private(markup.link_values(output), target):
+            return output
         output, removed = markup.without_addresses(output, target)
         for address in removed:
             if target(address) not in self._reported:  # A theme repeats itself on every page.
@@ -58,6 +62,24 @@ class Production:
                 sources = [*(self._site.sources(rendered) if rendered else ()), *self._theme_sources()]
                 report(placed([link_problem(written, is_removed=True)], sources))
         return output
+
+    def clean_notebook_sources(self) -> None:
+        """A notebook's source, offered beside its page, has the links that the page has lost. Those are reported."""
+        for rendered in self._site.public_pages():
+            file = rendered.page.file
+            copy = Path(file.abs_dest_path).with_name(posixpath.basename(file.src_uri))
+            if copy.suffix in {".ipynb", ".py"} or hasattr(rendered.page, "nb_url"):
+                self._clean_source(copy, file)
+
+    def _clean_source(self, copy: Path, file: File) -> None:
+        original = copy.read_text("utf-8-sig") if copy.is_file() else ""
+        clean = partial(markup.code_without_addresses, is_private=self._test_from(file))
+        if copy.suffix == ".ipynb":
+            cleaned = _JSON_STRING.sub(lambda string: _cleaned_json_string(string[0], clean), original)
+        else:
+            cleaned = clean(original)
+        if cleaned != original:
+            copy.write_text(cleaned, "utf-8")
 
     def _withhold_if_made_from_notes(self, rendered: Rendered) -> None:
         """What a page made of a file that it read, as a notebook does of its data, cannot be told from the rest."""
@@ -77,7 +99,7 @@ class Production:
     def _clean_content(self, rendered: Rendered) -> None:
         """For what the Markdown extension cannot see: raw HTML, and pages that other plugins render."""
         content = rendered.page.content or ""
-        if self._may_have_address(content):
+        if self._has_address(content, rendered.page.file):
             rendered.page.content, removed = markup.without_addresses(content, self._test_from(rendered.page.file))
             if removed:
                 self._report(removed, rendered.page.file, self._site.sources(rendered))
@@ -87,7 +109,7 @@ class Production:
         if not name.endswith((".html", ".htm", ".svg", ".css")):
             return
         text = attachments.text_of(file)
-        if self._may_have_address(text):
+        if self._has_address(text, file):
             opening = "<style>" if name.endswith(".css") else ""
             original = opening + file.content_bytes.decode(errors="surrogateescape")
             cleaned, removed = markup.without_addresses(original, self._test_from(file))
@@ -114,8 +136,13 @@ class Production:
             message = f"Left out as private, since no published page uses them: {names}{rest}."
             self._site.problems.append(Problem(message, "To publish one, link to it.", level="info"))
 
-    def _may_have_address(self, text: str) -> bool:
-        return self._addresses.may_be_among(markup.link_values(text) | markup.path_words(text))
+    def _has_address(self, text: str, file: File) -> bool:
+        """Many times quicker than taking the markup apart, which few pages need."""
+        return self._any_private(markup.link_values(text) | markup.path_words(text), self._test_from(file))
+
+    def _any_private(self, written: set[str], target: markup.IsPrivate) -> bool:
+        suspects = self._addresses.suspects(written)
+        return any(target(address) for value in suspects for address in (value, *markup.addresses_in_code(value)))
 
     def _test_from(self, file: File) -> partial[str]:
         return partial(self._addresses.target, folders=(output_folder(file), source_folder(file)))
@@ -130,3 +157,8 @@ class Production:
         paths = [path for path in [Path(config.config_file_path or "mkdocs.yml"), *templates] if path.is_file()]
         sources = [Source(shown_path(path, root), path.read_text("utf-8", "replace")) for path in paths]
         return sources or [Source("mkdocs.yml", "")]
+
+
+def _cleaned_json_string(string: str, clean: Callable[[str], str]) -> str:
+    text = json.loads(string)
+    return string if (cleaned := clean(text)) == text else json.dumps(cleaned)
