@@ -1,0 +1,52 @@
+"""Which vocabularies a site publishes: those that a playground on one of its pages names, and no others."""
+
+from __future__ import annotations
+
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from mkdocs_concepts import assets
+from mkdocs_concepts.facts import Facts
+from mkdocs_concepts.problems import ProblemError
+from mkdocs_concepts.tokens.catalogue import Catalogue
+from mkdocs_concepts.tokens.encodings import RankTokenizer
+from mkdocs_concepts.tokens.page import Page
+from mkdocs_concepts.tokens.playground.packing import Packed, pack
+
+FOLDER = assets.site_path("tokens/vocabularies")
+"""Beside the scripts, which find it from their own address."""
+FACT = "tokens.playgrounds"
+
+Remember = Callable[[str, str, Callable[[], str]], str]
+
+
+def request(page: Page, name: str) -> Packed:
+    """Record that the page needs a vocabulary."""
+    packed, tokenizer = _packed(page, name), page.tokenizer(name)
+    # A trained one travels in the facts, since only its page may know it. The large ones can be found again by name.
+    content = "" if isinstance(tokenizer, RankTokenizer) else b64encode(packed.content).decode()
+    page.facts.add(FACT, {"name": name, "file": packed.file_name, "content": content})
+    return packed
+
+
+def vocabulary_files(pages: Iterable[Facts], catalogue: Catalogue, remember: Remember) -> dict[str, bytes]:
+    """The content of each file that these pages need, by its path in the site."""
+    files = {}
+    for file, wanted in {wanted["file"]: wanted for facts in pages for wanted in facts.all(FACT)}.items():
+        name = wanted["name"]
+        content = wanted["content"] or remember(f"tokens.vocabulary:{name}", file, partial(_encoded, catalogue, name))
+        files[f"{FOLDER}/{file}"] = b64decode(content)
+    return files
+
+
+def _encoded(catalogue: Catalogue, name: str) -> str:
+    return b64encode(_packed(Page(catalogue, Facts()), name).content).decode()
+
+
+def _packed(page: Page, name: str) -> Packed:
+    # A model on the Hub is refused before it is downloaded.
+    if name.startswith("hf:") or (packed := pack(page.tokenizer(name))) is None:
+        remedy = "Use one of tiktoken's encodings, a trained bpe, bytes or chars. A tokens figure can draw any."
+        raise ProblemError(f"A playground cannot run '{name}' in the browser.", remedy, focus=name)
+    return packed

@@ -1,0 +1,144 @@
+// Steps through a record that stepper.py made. Nothing is trained here.
+import { counted, drawChip, drawLine, linesOf, span } from "./playground-row.js";
+
+const KEYS = { ArrowRight: 1, ArrowLeft: -1, End: Infinity, Home: -Infinity };
+const formatted = (number) => number.toLocaleString("en");
+const scoreOf = ([, , count, left = 1, right = 1]) => count / (left * right);
+const rounded = (score) => `${+score.toPrecision(3)}`;
+
+// An unseen copy of a box's largest content holds its place, so that no step moves the page.
+function reserve(box, largest) {
+  for (const chip of largest.querySelectorAll("[data-token-id]")) delete chip.dataset.tokenId;
+  largest.ariaHidden = true;
+  box.classList.add("concepts-stepper-reserved");
+  box.append(largest, span());
+}
+
+customElements.define("concepts-training", class extends HTMLElement {
+  part = (name) => this.querySelector(`[data-part=${name}]`);
+
+  connectedCallback() {
+    if (this.record) return;
+    const { words, samples, tokens, pieces, first } = (this.record = JSON.parse(this.dataset.record));
+    this.last = tokens.length - 1;
+    const boxes = this.querySelectorAll("[data-part=words] span, [data-part=samples] span");
+    this.texts = [...words, ...samples].map(([text, lives], number) => ({ text, lives, number, box: boxes[number] }));
+    for (const text of this.texts) reserve(text.box, this.drawText(text, 0));
+    const lengths = tokens.map((_, step) => this.drawNews(step).textContent.length);
+    reserve(this.part("news"), this.drawNews(lengths.indexOf(Math.max(...lengths))));
+    const ids = Object.keys(pieces).map(Number).filter((id) => id >= first || !this.part("vocabulary").firstChild);
+    this.entries = ids.map((id) => [id, this.part("vocabulary").appendChild(drawChip(this.token(id)))]);
+
+    const slider = this.part("slider");
+    slider.oninput = () => this.go(slider.valueAsNumber);
+    this.part("next").onclick = () => this.go(this.step + 1);
+    this.part("back").onclick = () => this.go(this.step - 1);
+    this.part("reset").onclick = () => this.go(0);
+    slider.parentNode.onkeydown = (event) => {
+      if (event.target === slider || !KEYS[event.key] || event.altKey || event.metaKey) return;
+      event.preventDefault();
+      this.go(this.step + KEYS[event.key]);
+    };
+    this.firstElementChild.hidden = false;
+    this.go(+slider.defaultValue);
+  }
+
+  token(id, more) {
+    const [text, bytes] = this.record.pieces[id];
+    return { id, text, bytes, kind: this.kindOf(id), ...more };
+  }
+
+  kindOf(id, step = this.step) {
+    const { unknown, first } = this.record;
+    return id === unknown ? "unknown" : id < first ? "letter" : id === first + step - 1 ? "newest" : "learnt";
+  }
+
+  drawText({ text, lives, box, number }, step) {
+    const alive = lives.filter(([, , , born, ended]) => born <= step && !(ended <= step));
+    const tokens = alive.map(([id, start, end]) => this.token(id, { start, end }));
+    const drawing = span("row", ...linesOf(text, tokens).map((line) => drawLine(line, {})));
+    const chips = drawing.querySelectorAll(".concepts-token");
+    const count = box.closest("[data-part=samples]") && box.nextSibling;
+    if (count) count.textContent = counted(tokens.length, "token");
+    const [left, right] = (!count && this.record.leaders[step][0]) || [];
+    for (let index = 0, taken = -1; index < tokens.length; index++) {
+      if (index > taken && tokens[index].id === left && tokens[index + 1]?.id === right) taken = index + 1;
+      chips[index].classList.toggle("concepts-stepper-next", index <= taken);
+      chips[index].place = `${number} ${tokens[index].start}`;
+    }
+    return drawing;
+  }
+
+  drawNews(step) {
+    const { leaders, first } = this.record;
+    const line = (...children) => span("stepper-merge", ...children);
+    if (!step) return span("", line("Before any merge"), span("figure-note", this.part("news").dataset.start));
+    const [winner, second] = leaders[step - 1];
+    const [left, right, count, ...halves] = winner;
+    const chip = (id) => drawChip(this.token(id));
+    const isTie = second && scoreOf(second) === scoreOf(winner);
+    const why = halves.length
+      ? `score, ${formatted(count)} ÷ (${halves.map(formatted).join(" × ")}) = ${rounded(scoreOf(winner))}`
+      : `count, ${formatted(count)}`;
+    return span(
+      "",
+      line(`Merge ${step} of ${this.last}`, span("", chip(left), " + ", chip(right), " → ", chip(first + step - 1))),
+      span("figure-note", `${isTie ? "It came first of those with" : "It had"} the highest ${why}.`),
+    );
+  }
+
+  drawPair(leader, index, [best]) {
+    const [left, right, count, isScored] = leader;
+    const chips = [left, right].map((id) => drawChip(this.token(id)));
+    for (const chip of chips) chip.classList.toggle("concepts-stepper-next", !index);
+    const numbers = [formatted(count), ...(isScored ? [rounded(scoreOf(leader))] : [])];
+    const row = span("stepper-pair", span("", ...chips), span("stepper-bar"), ...numbers.map((text) => span("", text)));
+    row.style.setProperty("--share", scoreOf(leader) / scoreOf(best));
+    row.place = `${left}+${right}`;
+    return row;
+  }
+
+  go(wanted) {
+    const step = Math.max(0, Math.min(this.last, wanted));
+    if (step === this.step) return;
+    const glides = Math.abs(step - this.step) === 1 && !matchMedia("(prefers-reduced-motion)").matches;
+    const before = new Map(glides ? this.movers().map((mover) => [mover.place, mover.getBoundingClientRect()]) : []);
+    this.step = step;
+    this.draw();
+    if (!glides) return;
+    // Each piece slides from where it was, so that the eye can follow it.
+    for (const [mover, now] of this.movers().map((mover) => [mover, mover.getBoundingClientRect()])) {
+      const old = before.get(mover.place);
+      const from = old ? { translate: `${old.x - now.x}px ${old.y - now.y}px` } : { opacity: 0 };
+      mover.animate({ ...from, offset: 0 }, { duration: 260, easing: "ease-out" });
+    }
+  }
+
+  movers() {
+    return [...this.querySelectorAll("[data-token-id], .concepts-stepper-pair")].filter((element) => element.place);
+  }
+
+  draw() {
+    const { step, last, part, record: { tokens, leaders, first } } = this;
+    part("news").lastChild.replaceWith(this.drawNews(step));
+    for (const text of this.texts) text.box.lastChild.replaceWith(this.drawText(text, step));
+    part("pairs").replaceChildren(...leaders[step].map(this.drawPair, this));
+    for (const [id, chip] of this.entries) {
+      const isKnown = id < first + step;
+      chip.className = `concepts-token concepts-token--${isKnown ? this.kindOf(id) : "future"}`;
+      if (isKnown) chip.dataset.tokenId = id;
+      else delete chip.dataset.tokenId;
+    }
+    part("size").textContent = `${formatted(first + step)} entries`;
+    part("tokens").textContent = formatted(tokens[step]);
+    part("saved").textContent = step ? `−${formatted(tokens[step - 1] - tokens[step])}` : "";
+    part("dot").setAttribute("d", `M${step},${100 - (100 * tokens[step]) / tokens[0]}h0`);
+    part("slider").value = step;
+    part("slider").ariaValueText = `${step} of ${counted(last, "merge")}`;
+    // A button that is truly disabled would lose the keyboard's focus.
+    part("back").ariaDisabled = part("reset").ariaDisabled = !step;
+    part("next").ariaDisabled = step === last;
+    const view = part("vocabulary");
+    view.scrollTop = (view.querySelector(".concepts-token--newest")?.offsetTop ?? 0) - view.clientHeight / 2;
+  }
+});

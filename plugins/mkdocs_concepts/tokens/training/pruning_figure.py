@@ -1,0 +1,119 @@
+"""The figure for Unigram: the candidates, rival splits of a word, and each round of pruning. It needs no script."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from mkdocs_concepts import templating
+from mkdocs_concepts.problems import ProblemError
+from mkdocs_concepts.tokens import plain
+from mkdocs_concepts.tokens.row import Chip, draw_row, make_chips
+from mkdocs_concepts.tokens.training import unigram
+from mkdocs_concepts.tokens.training.runs import Pruning
+from mkdocs_concepts.tokens.training.trained import TrainedUnigram
+
+MOST_PIECES = 24
+MOST_DROPPED = 8
+MOST_RIVALS = 4
+_LONGEST_USUAL_RIVAL = 12
+
+
+@dataclass(frozen=True)
+class _Entry:
+    text: str
+    chip: Chip
+    value: float
+    """A probability, or for a piece that is dropped, what that costs."""
+
+
+@dataclass(frozen=True)
+class Row:
+    """One round."""
+
+    size: int
+    tokens: int
+    dropped: list[_Entry]
+    dropped_count: int
+    samples: list[tuple[str, Markup]]
+    """Each in Markdown, and drawn."""
+
+
+def rows_of(training: Pruning, samples: Sequence[str]) -> list[Row]:
+    rows = []
+    for (_, dropped), tokenizer in zip(training.rounds, training.tokenizers, strict=True):
+        cut = tokenizer.cut(list(training.words))
+        tokens = sum(len(pieces) * count for pieces, count in zip(cut, training.words.values(), strict=True))
+        shown = [_entry(training, piece, cost) for piece, cost in list(dropped.items())[:MOST_DROPPED]]
+        splits = [(sample, tokenizer.split(sample)) for sample in samples]
+        drawn = [(plain.pieces(split), draw_row(sample, split)) for sample, split in splits]
+        rows.append(Row(tokenizer.vocabulary_size, tokens, shown, len(dropped), drawn))
+    return rows
+
+
+def draw(training: Pruning, rows: Sequence[Row], words: Sequence[str]) -> tuple[Markup, str]:
+    """The figure's body, and the Markdown that stands for it."""
+    first, last = training.tokenizers[0], training.tokenizer
+    rivals = {word: _rivals(training, word) for word in words or [_usual_rival(training)]}
+    candidates, kept = _likeliest(training, first), _likeliest(training, last)
+    html = templating.render(
+        "tokens/training-unigram.html",
+        candidates=candidates,
+        candidate_count=len(first.model),
+        rivals=rivals,
+        rows=rows,
+        kept=kept,
+        kept_count=len(last.model),
+    )
+    parts = ["Candidates, with their probabilities: " + _listed(candidates)]
+    for word, splits in rivals.items():
+        cells = [[" + ".join(entry.text for entry in entries), f"{score:.2f}"] for score, entries in splits]
+        parts.append(plain.table([f"Split of {word}", "Log-probability"], cells))
+    cells = [
+        [str(number), " ".join(entry.text for entry in row.dropped), str(row.size), str(row.tokens)]
+        for number, row in enumerate(rows)
+    ]
+    parts += [plain.table(["Round", "First dropped", "Vocabulary", "Tokens"], cells), "Kept: " + _listed(kept)]
+    parts.append("\n".join(f"- {markdown}" for markdown, _ in rows[-1].samples))
+    return html, "\n\n".join(parts).strip()
+
+
+def _entry(training: Pruning, piece: str, value: float) -> _Entry:
+    """A piece has the id of the final vocabulary, or if it does not last, that of the first."""
+    tokenizer = training.tokenizer if piece in training.tokenizer.ids else training.tokenizers[0]
+    return _Entry(piece, make_chips(piece, tokenizer.tokens_of([piece]))[0], value)
+
+
+def _likeliest(training: Pruning, tokenizer: TrainedUnigram) -> list[_Entry]:
+    pieces = [symbol for symbol in tokenizer.symbols if symbol in tokenizer.model][:MOST_PIECES]
+    return [_entry(training, piece, math.exp(tokenizer.model[piece])) for piece in pieces]
+
+
+def _rivals(training: Pruning, word: str) -> list[tuple[float, list[_Entry]]]:
+    model = training.tokenizers[0].model
+    if missing := next((character for character in word if character not in model), None):
+        message = f"'{word}' cannot be split, since no word of the corpus has the character '{missing}'."
+        raise ProblemError(message, "Give single words in the corpus's alphabet.", focus="rivals")
+    return [
+        (score, [_entry(training, piece, math.exp(model[piece])) for piece in pieces])
+        for score, pieces in unigram.best_splits(word, model, MOST_RIVALS)
+    ]
+
+
+def _usual_rival(training: Pruning) -> str:
+    """Of the commonest words, the one whose best two splits are closest."""
+    model, words = training.tokenizers[0].model, training.words
+
+    def lead(word: str) -> float:
+        splits = unigram.best_splits(word, model, 2)
+        return splits[0][0] - splits[1][0] if len(splits) > 1 and len(word) > 3 else math.inf
+
+    commonest = sorted(words, key=lambda word: -words[word])[:MOST_PIECES]
+    return min((word[:_LONGEST_USUAL_RIVAL] for word in commonest), key=lead)
+
+
+def _listed(entries: Sequence[_Entry]) -> str:
+    return ", ".join(f"{plain.words(entry.text)} {entry.value:.3f}" for entry in entries) + "."

@@ -1,0 +1,189 @@
+"""The figure for BPE and WordPiece: a table of the steps, and the record through which the browser steps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from markupsafe import Markup
+
+from mkdocs_concepts import templating
+from mkdocs_concepts.tokens import plain
+from mkdocs_concepts.tokens.playground.transport import json_attribute
+from mkdocs_concepts.tokens.row import readable, visible_in_terminal
+from mkdocs_concepts.tokens.tokenizer import Token
+from mkdocs_concepts.tokens.training import wordpiece
+from mkdocs_concepts.tokens.training.corpus import Corpus
+from mkdocs_concepts.tokens.training.ranking import Candidate
+from mkdocs_concepts.tokens.training.runs import Merging
+from mkdocs_concepts.tokens.training.trained import Trained, TrainedWordPiece, first_symbols
+
+MOST_WORDS = 18
+_MOST_SYMBOLS = 120
+"""In all the words that are shown."""
+_LARGEST_ALPHABET_SHOWN = 48
+
+History = Iterable[list[list[str]]]
+"""For each step, the symbols of each word."""
+
+
+@dataclass(frozen=True)
+class _Row:
+    left: str
+    right: str
+    merged: str
+    count: int
+    score: str
+    is_tie: bool
+    tokens: int
+
+
+def draw(training: Merging, samples: Sequence[str], *, start: int, is_live: bool) -> tuple[Markup, str]:
+    """The figure's body, and the Markdown that stands for it."""
+    tokenizer, words = training.tokenizer, _words_shown(training)
+    first = tokenizer.vocabulary_size - len(tokenizer.merges)
+    rows = list(_rows(training))
+    splits = [[label(token) for token in tokenizer.split(sample)] for sample in samples]
+    html = templating.render(
+        "tokens/training-stepper.html",
+        record=json_attribute(_record(training, words, samples)) if is_live else None,
+        recipe=tokenizer.recipe,
+        scored=isinstance(tokenizer, TrainedWordPiece),
+        rows=rows,
+        first_size=first,
+        shows_alphabet=first <= _LARGEST_ALPHABET_SHOWN,
+        first_tokens=training.standings[0].tokens,
+        outline=_outline([standing.tokens for standing in training.standings]),
+        start=start,
+        words={word: [label(token) for token in tokenizer.tokens_of(own)] for word, own in _last(training, words)},
+        counts=training.words,
+        samples=splits,
+    )
+    return html, _plain(training, rows, samples)
+
+
+def label(token: Token) -> str:
+    """A token in plain text, with its whitespace marked."""
+    text = readable(token)
+    return token.piece.data.hex(" ").upper() if text is None else visible_in_terminal(text)
+
+
+def _rows(training: Merging) -> Iterator[_Row]:
+    tokenizer = training.tokenizer
+    for (_, (winner, *others)), after, merged in zip(
+        training.standings, training.standings[1:], _learnt(training), strict=False
+    ):
+        left, right, made = map(label, tokenizer.tokens_of([*winner.pair, merged]))
+        is_tie = bool(others) and others[0].score == winner.score
+        yield _Row(left, right, made, winner.occurrences, f"{winner.score:.3g}", is_tie, after.tokens)
+
+
+def _learnt(training: Merging) -> list[str]:
+    tokenizer = training.tokenizer
+    return tokenizer.symbols[tokenizer.vocabulary_size - len(tokenizer.merges) :]
+
+
+def _words_shown(training: Merging) -> list[str]:
+    """The commonest that fit, in the corpus's order, since that is what breaks ties."""
+    chosen, room = set[str](), _MOST_SYMBOLS
+    # A word of one symbol never changes, so it is the last to be given room.
+    sizes = {word: len(first_symbols(word, training.tokenizer.recipe)) for word in training.words}
+    for word in sorted(sizes, key=lambda word: (sizes[word] == 1, -training.words[word])):
+        if sizes[word] <= room and len(chosen) < MOST_WORDS:
+            chosen.add(word)
+            room -= sizes[word]
+    return [word for word in training.words if word in chosen]
+
+
+def _replayed(training: Merging, words: Sequence[str]) -> History:
+    corpus = Corpus((first_symbols(word, training.tokenizer.recipe), 1) for word in words)
+    yield corpus.words()
+    for pair, merged in zip(training.tokenizer.merges, _learnt(training), strict=True):
+        corpus.merge(pair, merged)
+        yield corpus.words()
+
+
+def _last(training: Merging, words: Sequence[str]) -> Iterable[tuple[str, list[str]]]:
+    *_, last = _replayed(training, words)
+    return zip(words, last, strict=True)
+
+
+def _encoded(training: Merging, words: Sequence[str]) -> History:
+    """As the tokeniser of each step would cut the words. WordPiece forgets its merges, and keeps only the pieces."""
+    if not isinstance(training.tokenizer, TrainedWordPiece):
+        yield from _replayed(training, words)
+        return
+    vocabulary = set(training.tokenizer.symbols) - set(_learnt(training))
+    for merged in ["", *_learnt(training)]:
+        vocabulary.add(merged)
+        yield [wordpiece.encode(word, vocabulary) or [word] for word in words]
+
+
+def _lives(tokenizer: Trained, history: History, starts: Sequence[int]) -> list[list[list[int]]]:
+    """For each word, every token that it ever has: id, start, end, its first step and the step that ends it, if any."""
+    lives: list[list[list[int]]] = [[] for _ in starts]
+    alive: list[dict[Token, list[int]]] = [{} for _ in starts]
+    previous: list[list[str]] = [[] for _ in starts]
+    for step, words in enumerate(history):
+        for index, symbols in enumerate(words):
+            if symbols == previous[index]:
+                continue
+            tokens = set(tokenizer.tokens_of(symbols, starts[index]))
+            for token in alive[index].keys() - tokens:
+                alive[index].pop(token).append(step)
+            for token in tokens - alive[index].keys():
+                alive[index][token] = [token.id, token.start, token.end, step]
+                lives[index].append(alive[index][token])
+        previous = words
+    return [sorted(own, key=lambda life: life[1:]) for own in lives]
+
+
+def _record(training: Merging, words: Sequence[str], samples: Sequence[str]) -> dict[str, Any]:
+    """What training.js reads. A token is recorded once, however many steps it lasts, which keeps the page small."""
+    tokenizer = training.tokenizer
+    first = tokenizer.vocabulary_size - len(tokenizer.merges)
+    of_words = _lives(tokenizer, _replayed(training, words), [0] * len(words))
+    of_samples = []
+    for sample in samples:
+        places = tokenizer.words_in(sample)
+        history = _encoded(training, [word for word, _ in places])
+        of_samples.append([life for own in _lives(tokenizer, history, [start for _, start in places]) for life in own])
+    leaders = [[_leader(tokenizer, leader) for leader in standing.leaders] for standing in training.standings]
+    used = {life[0] for lives in of_words + of_samples for life in lives}
+    used.update(token_id for step in leaders for leader in step for token_id in leader[:2])
+    used.update(range(0 if first <= _LARGEST_ALPHABET_SHOWN else first, tokenizer.vocabulary_size))
+    tokens = tokenizer.tokens_of(tokenizer.symbols[token_id] for token_id in sorted(used))
+    return {
+        "pieces": {token.id: [readable(token), token.piece.data.hex(" ").upper()] for token in tokens},
+        "unknown": tokenizer.unknown_id,
+        "first": first,
+        "tokens": [standing.tokens for standing in training.standings],
+        "leaders": leaders,
+        "words": [[word, lives] for word, lives in zip(words, of_words, strict=True)],
+        "samples": [[sample, lives] for sample, lives in zip(samples, of_samples, strict=True)],
+    }
+
+
+def _leader(tokenizer: Trained, leader: Candidate) -> list[int]:
+    halves = [leader.left_count, leader.right_count] if isinstance(tokenizer, TrainedWordPiece) else []
+    return [*(tokenizer.ids[symbol] for symbol in leader.pair), leader.occurrences, *halves]
+
+
+def _outline(tokens: Sequence[int]) -> str:
+    """The corners of the chart of token counts, in a box that is one unit wide for each merge and 100 high."""
+    steps = range(0, len(tokens), max(1, len(tokens) // 100))
+    return " ".join(f"{step},{100 - 100 * tokens[step] / tokens[0]:.1f}" for step in [*steps, len(tokens) - 1])
+
+
+def _plain(training: Merging, rows: Sequence[_Row], samples: Sequence[str]) -> str:
+    tokenizer = training.tokenizer
+    first = tokenizer.vocabulary_size - len(rows)
+    scored = isinstance(tokenizer, TrainedWordPiece)
+    cells = [["0", "", "", *[""] * scored, str(first), str(training.standings[0].tokens)]]
+    for step, row in enumerate(rows, start=1):
+        merge = f"{row.left} + {row.right} → {row.merged}"
+        cells.append([str(step), merge, str(row.count), *[row.score] * scored, str(first + step), str(row.tokens)])
+    table = plain.table(["Step", "Merge", "Count", *["Score"] * scored, "Vocabulary", "Tokens"], cells)
+    splits = "\n".join(f"- {plain.words(sample)}: {plain.pieces(tokenizer.split(sample))}" for sample in samples)
+    return f"{table}\n\nA tie goes to the pair that comes first in the corpus.\n\n{splits}".strip()

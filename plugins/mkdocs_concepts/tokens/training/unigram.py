@@ -1,0 +1,117 @@
+"""Unigram: start with too many pieces, give each a probability, and prune those that would be missed least.
+
+A split is as likely as the product of its pieces' probabilities. To encode, take the likeliest.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from heapq import nlargest
+from typing import NamedTuple
+
+Model = dict[str, float]
+"""The natural logarithm of each piece's probability."""
+
+LONGEST_PIECE = 16
+PRUNED_SHARE = 0.25
+_FITS_PER_ROUND = 2
+_SMOOTHING = 0.1
+"""Added to each piece's uses, so that no probability falls to zero."""
+_UNKNOWN = -100.0
+
+
+class Round(NamedTuple):
+    model: Model
+    dropped: dict[str, float]
+    """The pieces that this round pruned, each with the log-probability that the corpus stood to lose."""
+
+
+def train(words: Mapping[str, int], pieces: Mapping[str, int], *, fewest: int = 0) -> Iterator[Round]:
+    """The first fit and each round after it, until only `fewest` pieces, or only single characters, are left."""
+    model = fit(words, _normalised(pieces))
+    yield Round(model, {})
+    while len(model) > fewest and (costs := {piece: _cost(piece, model) for piece in model if len(piece) > 1}):
+        many = min(math.ceil(len(costs) * PRUNED_SHARE), len(model) - fewest)
+        tokens = sum(expected_uses(words, model).values())
+        dropped = {piece: tokens * costs[piece] for piece in sorted(costs, key=costs.__getitem__)[:many]}
+        model = fit(words, {piece: score for piece, score in model.items() if piece not in dropped})
+        yield Round(model, dropped)
+
+
+def candidates(words: Mapping[str, int], most: int) -> dict[str, int]:
+    """Every character, then the repeated substrings that cover the most text, with the count of each."""
+    counts: Counter[str] = Counter()
+    for word, count in words.items():
+        for start in range(len(word)):
+            for end in range(start + 1, min(start + LONGEST_PIECE, len(word)) + 1):
+                counts[word[start:end]] += count
+    characters = [piece for piece in counts if len(piece) == 1]
+    repeated = (piece for piece, count in counts.items() if len(piece) > 1 and count > 1)
+    best = nlargest(most - len(characters), repeated, key=lambda piece: counts[piece] * len(piece))
+    return {piece: counts[piece] for piece in characters + best}
+
+
+def fit(words: Mapping[str, int], model: Model) -> Model:
+    """Expectation-maximisation: a piece's new probability is its share of the expected uses."""
+    for _ in range(_FITS_PER_ROUND):
+        model = _normalised(expected_uses(words, model))
+    return model
+
+
+def expected_uses(words: Mapping[str, int], model: Model) -> dict[str, float]:
+    """How often each piece is used, when every split of a word counts in proportion to its probability."""
+    uses = dict.fromkeys(model, 0.0)
+    for word, count in words.items():
+        matches = list(_matches(word, model))
+        up_to, on_from = [0.0] + [-math.inf] * len(word), [-math.inf] * len(word) + [0.0]
+        for start, end, score in matches:
+            up_to[end] = _log_of_sum(up_to[end], up_to[start] + score)
+        for start, end, score in reversed(matches):
+            on_from[start] = _log_of_sum(on_from[start], score + on_from[end])
+            uses[word[start:end]] += count * math.exp(up_to[start] + score + on_from[end] - up_to[-1])
+    return uses
+
+
+def best_splits(word: str, model: Model, most: int = 1) -> list[tuple[float, list[str]]]:
+    """Viterbi's algorithm: the likeliest splits, best first. Of equals, the one with the longer last piece wins."""
+    # For each place, the best ways to reach it: the score, where the last piece starts, and the way to get there.
+    ways: list[list[tuple[float, int, int]]] = [[(0.0, 0, 0)]] + [[] for _ in word]
+    for start, end, score in _matches(word, model):
+        longer = [(so_far + score, start, index) for index, (so_far, _, _) in enumerate(ways[start])]
+        ways[end] = sorted(ways[end] + longer, key=lambda way: -way[0])[:most]
+    splits = []
+    for index, (total, _, _) in enumerate(ways[-1]):
+        pieces, end = [], len(word)
+        while end:
+            _, start, index = ways[end][index]
+            pieces.append(word[start:end])
+            end = start
+        splits.append((total, pieces[::-1]))
+    return splits
+
+
+def _cost(piece: str, model: Model) -> float:
+    """What a token of the corpus loses on average, if this piece has to be spelt with others."""
+    spelt = next(score for score, pieces in best_splits(piece, model, 2) if len(pieces) > 1)
+    return math.exp(model[piece]) * (model[piece] - spelt)
+
+
+def _matches(word: str, model: Model) -> Iterator[tuple[int, int, float]]:
+    """Each place where a piece fits, from left to right. A character that the model lacks fits too, at a price."""
+    for start, character in enumerate(word):
+        yield start, start + 1, model.get(character, _UNKNOWN)
+        for end in range(start + 2, min(start + LONGEST_PIECE, len(word)) + 1):
+            if (score := model.get(word[start:end])) is not None:
+                yield start, end, score
+
+
+def _normalised(uses: Mapping[str, float]) -> Model:
+    total = sum(uses.values()) + _SMOOTHING * len(uses)
+    return {piece: math.log((count + _SMOOTHING) / total) for piece, count in uses.items()}
+
+
+def _log_of_sum(first: float, second: float) -> float:
+    """log(e^first + e^second), which does not underflow on a long word."""
+    return max(first, second) + math.log1p(math.exp(-abs(first - second)))
