@@ -58,6 +58,7 @@ def test_any_text_is_drawn_in_order_and_survives_the_lock_file(hub, text):
         ids = page.tokenizer(name).encode(text)
         for show in ("ids", "layers"):
             assert convert(fence(text=text, with_=name, show=show)).ids == ids
+    assert page.tokenizer(GPT2).is_lossless and page.tokenizer(GPT2).decode(page.tokenizer(GPT2).encode(text)) == text
     assert page.tokenizer(GPT2).split(text) == page.tokenizer("gpt2").split(text)
 
 
@@ -80,6 +81,16 @@ def test_hindi_under_t5_is_lossy_and_not_cheap(hub):
 )
 def test_normalisation_is_lossy(hub, text, note):
     assert convert(fence(text=text, with_=T5)).texts(".concepts-loss") == note
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "note"),
+    [("", "", []), ("a\n", "", ["spacing"]), ("ﬁ ", "", ["characters"]), ("", " ﬁ", ["characters"])],
+)
+def test_a_change_anywhere_in_a_long_text_is_found(hub, tmp_path, start, end, note):
+    (tmp_path / "long.txt").write_text(start + "the " * 110_000 + "end" + end, "utf-8")
+    page = convert(table(file="long.txt", with_=T5), root=tmp_path)
+    assert [text.split()[4] for text in page.texts(".concepts-loss")] == note
 
 
 def test_a_hub_models_special_tokens_are_text_unless_asked_for(hub):
@@ -207,3 +218,18 @@ def test_nothing_is_requested_offline(publisher, tmp_path, monkeypatch):
     monkeypatch.setenv("CONCEPTS_OFFLINE", "1")
     assert "CONCEPTS_OFFLINE" in convert(fence("a", with_="p50k_base"), root=tmp_path).problems[0]
     assert publisher.requests == []
+
+
+@pytest.mark.parametrize("status", [404, None])
+def test_a_hub_that_lacks_the_model_or_is_silent_is_reported(project, status):
+    release = threading.Event()
+
+    class Hub(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_error(status) if status else release.wait()
+
+    with http_server(Hub) as address:
+        settings = {"HF_ENDPOINT": address, "HF_HOME": str(project.root), "CONCEPTS_OFFLINE": "0"}
+        result = project.run("concepts", "tokens", "a", "--with", "hf:a/b", env={**settings, "NO_PROXY": "127.0.0.1"})
+        release.set()
+    assert result.returncode == 3 and "the download failed" in result.stderr and "Traceback" not in result.stderr

@@ -80,6 +80,7 @@ ENCODINGS = {
 _PRINTABLE = [byte for byte in range(256) if chr(byte).isprintable() and byte != 0x20]
 _UNPRINTABLE = [byte for byte in range(256) if byte not in _PRINTABLE]
 _BYTE_OF_STAND_IN = {256 + index: byte for index, byte in enumerate(_UNPRINTABLE)}
+BYTE_ALPHABET = [chr(point) for point in (*_PRINTABLE, *_BYTE_OF_STAND_IN)]
 
 
 def from_byte_alphabet(spelling: str) -> bytes:
@@ -121,7 +122,7 @@ class RankTokenizer(Tokenizer):
 def gpt2() -> RankTokenizer:
     # The ids are the single bytes in the alphabet's order, and then the merges in theirs.
     merges = _GPT2_MERGES.read_text("utf-8").replace(" ", "").split()[1:]
-    pieces = [*(bytes([byte]) for byte in _PRINTABLE + _UNPRINTABLE), *map(from_byte_alphabet, merges)]
+    pieces = map(from_byte_alphabet, BYTE_ALPHABET + merges)
     return RankTokenizer({piece: rank for rank, piece in enumerate(pieces)}, PATTERNS["gpt2"], _GPT2_SPECIAL)
 
 

@@ -16,6 +16,9 @@ from mkdocs_concepts.tokens.tokenizer import Kind, Piece, Token, Tokenizer, end_
 Answers = dict[str, Any]
 
 _ESCAPED = re.compile("[%|\udc80-\udcff]")
+_LONG_TEXT_TOKENS = 100_000
+_UNSETTLED_CHARACTERS = 100
+"""How much of the end of a decoded start may depend on the tokens that follow."""
 _RARE_KINDS: tuple[Kind, ...] = ("special", "unknown")
 
 
@@ -128,9 +131,23 @@ def _pack_loss(loss: Loss) -> dict[str, Any]:
 def _loss(tokenizer: Tokenizer, text: str, ids: list[int]) -> tuple[Loss, str | None]:
     if tokenizer.unknown_id is not None and (unknown := ids.count(tokenizer.unknown_id)):
         return Loss(unknown), None
-    if tokenizer.is_lossless or (decoded := tokenizer.decode(ids)) == text:
+    if tokenizer.is_lossless:
         return Loss(), None
-    return Loss(change="spacing" if "".join(decoded.split()) == "".join(text.split()) else "characters"), decoded
+    # Decoding costs as much as encoding, and a tokeniser that changes a long text nearly always does so at its start.
+    if len(ids) > _LONG_TEXT_TOKENS:
+        start = tokenizer.decode(ids[: _LONG_TEXT_TOKENS // 10])[:-_UNSETTLED_CHARACTERS]
+        if not text.startswith(start):
+            return _change(_unspaced(text[: 10 * len(start)]).startswith(_unspaced(start))), None
+    decoded = tokenizer.decode(ids)
+    return (Loss(), None) if decoded == text else (_change(_unspaced(decoded) == _unspaced(text)), decoded)
+
+
+def _change(is_spacing: bool) -> Loss:
+    return Loss(change="spacing" if is_spacing else "characters")
+
+
+def _unspaced(text: str) -> str:
+    return "".join(text.split())
 
 
 def _line_lengths(ordered: list[int]) -> dict[str, float]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 
 from markupsafe import Markup, escape
@@ -65,6 +66,7 @@ class _Box:
 
     chips: list[Chip]
     whole: Markup | None
+    items: None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,12 +116,13 @@ def make_chips(text: str, tokens: Sequence[Token], *, mark_words: bool = False) 
     chips = []
     for index, token in enumerate(tokens):
         kind = token.piece.kind
-        spelt = readable(token)
         classes = f"concepts-token concepts-token--{index % HUES if kind == 'text' else kind}"
-        covered = data[token.start : token.end]
-        if kind == "text" and (token.end - len(covered.lstrip()), token.start + len(covered.rstrip())) in words:
-            classes += " concepts-token--word"
-        chips.append(Chip(token.id, visible(spelt or "", alone=True), token.piece.data.hex(" ").upper(), classes))
+        if words and kind == "text":
+            covered = data[token.start : token.end]
+            if (token.end - len(covered.lstrip()), token.start + len(covered.rstrip())) in words:
+                classes += " concepts-token--word"
+        html = visible(readable(token) or "", alone=True)
+        chips.append(Chip(token.id, html, token.piece.data.hex(" ").upper(), classes))
     return chips
 
 
@@ -135,6 +138,7 @@ def mark_of(character: str) -> str:
     return _MARKS.get(character) or f"U+{ord(character):04X}"
 
 
+@lru_cache(maxsize=4096)
 def visible(text: str, *, alone: bool = False) -> Markup:
     """HTML in which whitespace and other unseen characters show. `alone` gives a leading mark a base to sit on."""
     if text.isalnum() and text.isascii():

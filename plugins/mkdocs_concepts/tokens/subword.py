@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from mkdocs_concepts.tokens.encodings import from_byte_alphabet
+from mkdocs_concepts.tokens.encodings import BYTE_ALPHABET, from_byte_alphabet
 from mkdocs_concepts.tokens.tokenizer import Piece, Tokenizer
 
 _FALLBACK_BYTE = re.compile("<0x([0-9A-F]{2})>")
@@ -39,6 +39,19 @@ class HuggingFaceTokenizer(Tokenizer):
         if self._is_byte_level:
             self.unknown_id = None  # Such a model names its end-of-text token as the unknown, and never needs one.
         self.vocabulary_size = self._compiled.get_vocab_size()
+        self.is_lossless = self._is_byte_level and self._keeps_every_byte(described)
+
+    def _keeps_every_byte(self, described: Any) -> bool:
+        """Whether nothing before a byte-level model changes or drops text, and the model has all 256 bytes."""
+        cutting = json.loads(described.pre_tokenizer.__getstate__()) if described.pre_tokenizer else {}
+        cutters = cutting.get("pretokenizers", [cutting] if cutting else [])
+        return (
+            described.normalizer is None
+            and described.piece_normalizer is None
+            and all(cut["type"] in {"Split", "Digits"} and "removed" not in str(cut).lower() for cut in cutters)
+            and not any(added.lstrip or added.rstrip for added in self._added.values())
+            and all(self._compiled.token_to_id(letter) is not None for letter in BYTE_ALPHABET)
+        )
 
     def encode(self, text: str, *, special: bool = False) -> list[int]:
         return self._compiled.encode(
