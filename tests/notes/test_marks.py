@@ -11,7 +11,7 @@ from tests.notes.leaks import DRAFT, notebook
 def mark_of(tmp_path):
     def read(content, name="page.md"):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_mark(tmp_path / name, name)
+        return read_mark(str(tmp_path / name), tmp_path)
 
     return read
 

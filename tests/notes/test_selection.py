@@ -80,6 +80,18 @@ def test_materials_meta_files_mark_a_folder(site):
     assert "Ready" in build.text("ideas/ready/index.html")
 
 
+def test_a_whole_blog_in_draft(site):
+    site.configure("blog", "concepts-notes", draft_docs="blog/")
+    site.write("docs/blog/index.md", "# canary")
+    site.write("docs/blog/posts/a.md", "---\ndate: 2020-01-02\n---\n# canary")
+    assert leaks(site.build(strict=True), "canary|blog/") == []
+
+
+def test_a_pattern_does_not_take_the_plugins_own_files(site):
+    site.configure("concepts-notes", theme=PLAIN_THEME, draft_docs="concepts/")
+    assert "assets/concepts/base.css" in site.build(strict=True).files()
+
+
 def test_a_notebook_that_jupytext_pairs_with_a_note(site):
     site.write("docs/canary.ipynb", notebook(("code", "canary"), draft=True))
     site.write("docs/canary.py", "# ---\n# jupyter:\n#   jupytext:\n#     formats: ipynb,py\n# ---\ncanary\n")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -15,7 +16,7 @@ import yaml
 from mkdocs.utils import markdown_extensions
 from mkdocs.utils.meta import get_data
 
-from mkdocs_concepts.files import read_text
+from mkdocs_concepts.files import read_text, shown_path
 from mkdocs_concepts.locate import Source
 from mkdocs_concepts.problems import Place, Problem, ProblemError
 
@@ -49,13 +50,13 @@ class Mark:
     """The Markdown, when the front matter is sound but stands where MkDocs does not look for it."""
 
 
-def read_mark(path: Path, shown_as: str) -> Mark:
-    """The mark of a page, a notebook, a script or a folder's YAML file of defaults."""
+def read_mark(path: str, root: Path) -> Mark:
+    """The mark of a page, a notebook, a script or a folder's YAML file of defaults. Problems are placed from `root`."""
     try:
-        stat = path.stat()
+        stat = os.stat(path)
     except OSError:
-        return _read_mark.__wrapped__(path, shown_as)
-    return _read_mark(path, shown_as, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+        return _read_mark.__wrapped__(path, root)
+    return _read_mark(path, root, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
 
 
 def mark_of_markdown(text: str, shown_as: str) -> Mark:
@@ -84,10 +85,10 @@ def means_draft(meta: Mapping[str, Any]) -> bool:
 
 
 @lru_cache(maxsize=16384)
-def _read_mark(path: Path, shown_as: str, *_version: int) -> Mark:
-    suffix = path.suffix.lower()
+def _read_mark(path: str, root: Path, *_version: int) -> Mark:
+    suffix, shown_as = os.path.splitext(path)[1].lower(), shown_path(path, root)
     try:
-        text = read_text(path, shown_as)
+        text = read_text(Path(path), shown_as)
     except ProblemError as error:
         if suffix in SCRIPT_SUFFIXES:
             return Mark()
@@ -116,7 +117,7 @@ def _mark_of_yaml(block: str, shown_as: str, *, first_line: int) -> Mark:
     if not isinstance(meta, dict):
         return Mark()
     source = Source(shown_as, block, first_line=first_line)
-    key = re.search(r"^\W*draft\b", block, re.MULTILINE | re.IGNORECASE)
+    key = re.search(r"^[^\w\n]*draft\b", block, re.MULTILINE | re.IGNORECASE)
     mark = _mark_of_meta(meta, source.place(key.end() if key else 0))
     # YAML keeps the last of two equal keys, and reads `draft:true` as part of the value above it.
     for line_match in _DRAFT_LINE.finditer("" if mark.draft else block):

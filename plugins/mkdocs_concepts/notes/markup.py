@@ -19,7 +19,7 @@ _PIECE = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _VALUE = r"""=\s*+("[^"]*+"|'[^']*+'|[^\s>]++)"""
-_ATTRIBUTE = re.compile(rf"""\s*+([^\s=<>"']++)\s*+{_VALUE}""")
+_ATTRIBUTE = re.compile(rf"""(?:(?<!\s)\s++|(?<=["'/]))([^\s=<>"'/]++)\s*+{_VALUE}""")
 _HOLDS_ADDRESS = re.compile(r"(?:.*[:-])?(?:href|src|url)|poster|data|action|formaction|cite|background|longdesc")
 _HOLDS_CODE = re.compile(r"(?:image)?srcset|style|content|ping|srcdoc|value|on\w+|data-(?!plain$).*")
 _WORD_OF_CODE = re.compile(r"""[^\s"'`()<>\[\]{},;=]+""")

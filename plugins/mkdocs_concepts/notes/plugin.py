@@ -43,6 +43,7 @@ class NotesPlugin(ConceptsPlugin[NotesConfig]):
     _addresses: Addresses
     _production: Production
     _files: Files
+    _shows_notes: bool
     _board: File | None = None
     _last_missed: tuple[str, ...] = ()
 
@@ -52,6 +53,7 @@ class NotesPlugin(ConceptsPlugin[NotesConfig]):
             raise ProblemError(message, "Unset it and deploy again.")
         self._selection = Selection(site, notes_folder(self.config.folder, site))
         self._board = None
+        self._shows_notes = site.shows_notes
         site.add_extension("mkdocs_concepts.notes.extension")
         site.fingerprints["private"] = lambda path: "private" if self._selection.holds(path) else ""
         site.fingerprints[ADDRESS_INPUT] = lambda path: self._addresses.status(path)
@@ -62,7 +64,7 @@ class NotesPlugin(ConceptsPlugin[NotesConfig]):
     # Before any plugin writes there.
     @event_priority(1000)
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        if self.dirty and not self.site.shows_notes:
+        if self.dirty and not self._shows_notes:
             # A page that has become a note is also in its old neighbours' navigation, so no old file can be trusted.
             log.info("Building everything in spite of --dirty, since the old output may hold raw notes.")
             clean_directory(config.site_dir)
@@ -71,7 +73,9 @@ class NotesPlugin(ConceptsPlugin[NotesConfig]):
     @event_priority(1000)
     def _on_files_first(self, files: Files, /, *, config: MkDocsConfig) -> None:
         self._sort(files)
-        if self.site.notes and self.site.shows_notes and self.site.command != "survey":
+        if not self._shows_notes:
+            self._switch_off_draft_blogs()
+        if self.site.notes and self._shows_notes and self.site.command != "survey":
             self._board = board.board_file(config, self._selection.folder, files)
             files.append(self._board)
             self.site.notes.add(self._board.src_uri)
@@ -104,7 +108,7 @@ class NotesPlugin(ConceptsPlugin[NotesConfig]):
     # After whatever adds to the front matter. By now the page is in the navigation, so only stopping is safe.
     @event_priority(-900)
     def _on_page_markdown_last(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
-        if not self.site.shows_notes and means_draft(page.meta):
+        if not self._shows_notes and means_draft(page.meta):
             message = "Another plugin or a hook marks this page as a draft, too late for it to be withheld."
             remedy = "Put `draft: true` in the page itself."
             raise PluginError(str(Problem(message, remedy, Place(self.site.path_of(page.file)))))
@@ -114,7 +118,7 @@ class NotesPlugin(ConceptsPlugin[NotesConfig]):
     # Before the other features read the pages.
     @event_priority(90)
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
-        if not self.site.shows_notes:
+        if not self._shows_notes:
             self._production.clean_pages_and_files(files)
         elif self._board and (rendered := self.site.pages.get(self._board.src_uri)):
             board.draw(self.site, rendered, self._selection.marks)
@@ -122,14 +126,14 @@ class NotesPlugin(ConceptsPlugin[NotesConfig]):
     # Before minifiers.
     @event_priority(50)
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
-        if not self.site.shows_notes:
+        if not self._shows_notes:
             rendered = self.site.pages.get(page.file.src_uri)
             return self._production.clean_output(output, output_folder(page.file), rendered)
         return board.with_noindex(output) if page.file.src_uri in self.site.notes else output
 
     @event_priority(50)
     def on_post_template(self, output: str, /, *, template_name: str, config: MkDocsConfig) -> str:
-        if not self.site.shows_notes:
+        if not self._shows_notes:
             return self._production.clean_output(output, posixpath.dirname(template_name))
         if "sitemap" in template_name:
             return board.sitemap_without(output, (file for file in self._files if file.src_uri in self.site.notes))
@@ -137,7 +141,7 @@ class NotesPlugin(ConceptsPlugin[NotesConfig]):
 
     @event_priority(-1000)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        if not self.site.shows_notes:
+        if not self._shows_notes:
             self._production.clean_notebook_sources()
         _end_guards()
 
@@ -157,7 +161,7 @@ class NotesPlugin(ConceptsPlugin[NotesConfig]):
             is_excluded = uri not in self.site.notes and first_seen.inclusion is InclusionLevel.EXCLUDED
             if file.is_documentation_page() and not is_excluded:
                 self.site.notes.add(uri)
-            if not self.site.shows_notes or is_backup(uri) or not mark.is_text:
+            if not self._shows_notes or is_backup(uri) or not mark.is_text:
                 files.remove(file)
             elif not is_excluded:
                 file.inclusion = InclusionLevel.NOT_IN_NAV  # MkDocs builds its own drafts only under `serve`.
@@ -166,8 +170,15 @@ class NotesPlugin(ConceptsPlugin[NotesConfig]):
         self._addresses = Addresses(self.site, self._selection, files)
         addresses_of_build.set(self._addresses)
         is_private.set(self._selection.holds)
-        if config.nav and not (self.site.shows_notes and self._selection.private):
+        if config.nav and not (self._shows_notes and self._selection.private):
             config.nav = navigation.pruned(config.nav, lambda entry: bool(self._addresses.target(entry, [""]))) or []
+
+    def _switch_off_draft_blogs(self) -> None:
+        """Material's blog fails with a traceback when its index is on disk but not among the files."""
+        for name, plugin in self.site.config.plugins.items():
+            if name.startswith("material/blog"):
+                index = posixpath.normpath(f"{plugin.config['blog_dir']}/index.md")
+                plugin.config["enabled"] &= index not in self._selection.private
 
     def _name_notes_that_draft_docs_misses(self) -> None:
         selection = self._selection

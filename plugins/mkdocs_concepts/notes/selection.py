@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 from mkdocs.structure.files import File, InclusionLevel
 
+from mkdocs_concepts import assets
 from mkdocs_concepts.files import shown_path
 from mkdocs_concepts.notes.marks import PAGE_SUFFIXES, SCRIPT_SUFFIXES, Mark, mark_of_markdown, read_mark
 from mkdocs_concepts.problems import Problem, ProblemError
@@ -93,7 +94,7 @@ class Selection:
         folder = posixpath.dirname(uri)
         if folder not in self._folder_marks:
             path = Path(self._docs, folder, self._meta_file_name())
-            mark = read_mark(path, shown_path(path, self._site.root)) if path.is_file() else Mark()
+            mark = read_mark(str(path), self._site.root) if path.is_file() else Mark()
             self.problems += [mark.problem] if mark.problem else []
             inherited = bool(folder) and self.is_in_draft_folder(folder)
             self._folder_marks[folder] = inherited if mark.draft is None else mark.draft
@@ -110,12 +111,13 @@ class Selection:
         if uri in self._seen or not is_page(real) or not os.path.isfile(real):
             return False
         # Outside the site a file may start with `---` for reasons of its own, so doubt alone is not enough.
-        mark = read_mark(Path(real), real)
+        mark = read_mark(real, self._site.root)
         return bool(mark.draft) and (not mark.problem or b"draft" in _bytes_of(real).lower())
 
     def _is_authors(self, file: File) -> bool:
-        """Whether the file is not the theme's."""
-        return file.src_dir not in self._site.config.theme.dirs
+        """Whether the file is neither the theme's nor ours. A pattern such as `tokens/` is not meant for those."""
+        is_ours = file.generated_by is not None and file.src_uri.startswith(assets.SITE_FOLDER)
+        return not is_ours and file.src_dir not in self._site.config.theme.dirs
 
     def _is_private_itself(self, file: File) -> bool:
         uri = file.src_uri
@@ -130,7 +132,7 @@ class Selection:
 
     def _mark_of(self, file: File) -> Mark:
         if file.abs_src_path:
-            return read_mark(Path(file.abs_src_path), self._site.path_of(file))
+            return read_mark(file.abs_src_path, self._site.root)
         return (
             mark_of_markdown(file.content_string, self._site.path_of(file)) if file.is_documentation_page() else Mark()
         )
