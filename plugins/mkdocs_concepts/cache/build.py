@@ -1,0 +1,87 @@
+"""The caches of one build, and how they are put between MkDocs and its work."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from jinja2 import Environment, FileSystemLoader
+
+from mkdocs_concepts.cache import rehearsal
+from mkdocs_concepts.cache.helpers import Helpers
+from mkdocs_concepts.cache.keys import Unknown
+from mkdocs_concepts.cache.pages import PageCache
+from mkdocs_concepts.cache.search import cache_search
+from mkdocs_concepts.cache.store import Store
+from mkdocs_concepts.cache.templates import CompiledTemplates, ThemeLoader
+from mkdocs_concepts.cache.theme import ThemeCache
+from mkdocs_concepts.cache.trust import Trust
+
+if TYPE_CHECKING:
+    from mkdocs.structure.files import File, Files
+    from mkdocs.structure.nav import Navigation
+    from mkdocs.structure.pages import Page
+
+    from mkdocs_concepts.site import Site
+
+
+class CachedBuild:
+    def __init__(self, site: Site, store: Store, trust: Trust, compiled: CompiledTemplates) -> None:
+        self._site, self._store, self._trust, self._compiled = site, store, trust, compiled
+        self._loaders: list[ThemeLoader] = []
+        self._helpers: Helpers | None = None
+        self._pages = PageCache(site, store, trust, self._on_miss)
+        self._theme: ThemeCache | None = None
+        self._doc_files: list[File] = []
+        site.memory = store.remember
+        theme = site.config.theme
+        vars(theme)["get_env"] = partial(self._environment, theme.get_env)
+
+    def files_are_listed(self) -> None:
+        del self._site.config.theme.get_env
+        for loader in self._loaders:
+            loader.lists_hidden_folders = True
+
+    def before_render(self, page: Page, files: Files) -> None:
+        if self._helpers is None:
+            work = partial(rehearsal.render, config=self._site.config, files=files)
+            self._helpers = Helpers(self._store, partial(rehearsal.pages_to_render, files), work)
+        self._pages.intercept(page)
+
+    def before_theme(self, env: Environment, files: Files, nav: Navigation) -> None:
+        self.stop_helpers()
+        config = self._site.config
+
+        def work(page: Page) -> None:
+            rehearsal.build(page, config, self._doc_files, nav, env)
+
+        self._helpers = Helpers(self._store, partial(rehearsal.pages_to_build, files), work)
+        cache_search(config, self._store, self._on_miss)
+        try:
+            self._theme = ThemeCache(env, config, files, nav, self._store, self._trust, self._on_miss)
+        except Unknown as unknown:
+            self._trust.explain("the theme's output is", unknown)
+
+    def before_template(self, context: Any, output: str) -> None:
+        self._doc_files = context["pages"]
+        if self._theme:
+            self._theme.expect(context, output)
+
+    def stop_helpers(self) -> None:
+        if self._helpers:
+            self._helpers.stop()
+
+    def _on_miss(self, page: Page) -> bool:
+        return self._helpers is not None and self._helpers.on_miss(page)
+
+    def _environment(self, make: Any) -> Environment:
+        env: Environment = make()
+        if type(env.loader) is FileSystemLoader:
+            env.loader = ThemeLoader(env.loader.searchpath)
+            self._loaders.append(env.loader)
+            # Another plugin may change how templates compile.
+            with suppress(Unknown):
+                self._trust.check_theme_events()
+                env.bytecode_cache = self._compiled
+        return env

@@ -1,0 +1,76 @@
+"""Turns the things that a result depends on into a key, or refuses when one of them cannot be described."""
+
+from __future__ import annotations
+
+import dataclasses
+import datetime
+import enum
+import hashlib
+import json
+import os
+import re
+from collections.abc import Callable, Mapping
+from functools import cache, partial
+from types import BuiltinFunctionType, FunctionType
+from typing import Any
+
+from mkdocs.config.config_options import ExtraScriptValue
+from mkdocs.localization import Locale  # type: ignore[attr-defined]
+from pathspec import PathSpec
+
+_PURE_PACKAGES = {"builtins", "markdown", "material", "mkdocs", "mkdocs_concepts", "properdocs", "pymdownx"}
+
+
+class Unknown(Exception):
+    """Something may affect a result in ways that no key covers. Its text names the thing."""
+
+
+def digest(*values: Any, vouched: frozenset[str] = frozenset()) -> str:
+    """`vouched` holds modules whose functions, on the author's word, depend on their arguments alone."""
+    try:
+        text = json.dumps(values, default=partial(_describe, vouched=vouched), ensure_ascii=False)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise Unknown("a value that is not plain data") from error
+    return text_digest.__wrapped__(text)
+
+
+@cache
+def text_digest(text: str) -> str:
+    """Several keys cover each page's text. This holds on to it until the build ends."""
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:32]
+
+
+def is_within(module: str, packages: frozenset[str] | set[str]) -> bool:
+    return module in packages or ("." in module and is_within(module.rpartition(".")[0], packages))
+
+
+def module_of(function: Callable[..., Any]) -> str:
+    while isinstance(function, partial):
+        function = function.func
+    return getattr(function, "__module__", None) or ""
+
+
+def _describe(value: Any, vouched: frozenset[str]) -> Any:
+    kind = type(value).__name__
+    if isinstance(value, Mapping):
+        return [kind, vars(value) if isinstance(value, ExtraScriptValue) else None, list(value.items())]
+    if isinstance(value, os.PathLike):  # `!relative` is one, and may differ from page to page.
+        return [kind, os.fspath(value)]
+    if isinstance(value, datetime.date | datetime.time | datetime.timedelta | enum.Enum | bytes | Locale):
+        return [kind, repr(value)]
+    if isinstance(value, set | frozenset):
+        return [kind, sorted(digest(each, vouched=vouched) for each in value)]
+    if isinstance(value, re.Pattern):
+        return [kind, value.pattern, value.flags]
+    if isinstance(value, PathSpec):
+        return [kind, [[pattern.include, getattr(pattern, "regex", None)] for pattern in value.patterns]]
+    if isinstance(value, partial):
+        return [kind, value.func, value.args, value.keywords]
+    if isinstance(value, FunctionType | BuiltinFunctionType | type):
+        name = f"{value.__module__}.{value.__qualname__}"
+        if not is_within(value.__module__ or "", _PURE_PACKAGES | vouched):
+            raise Unknown(f"the function {name}")
+        return [kind, name, [cell.cell_contents for cell in getattr(value, "__closure__", None) or ()]]
+    if dataclasses.is_dataclass(value):
+        return [kind, [getattr(value, field.name) for field in dataclasses.fields(value)]]
+    raise Unknown(f"an object of the class {type(value).__module__}.{kind}")

@@ -1,0 +1,155 @@
+"""concepts-cache: rebuilds only what changed, and gives the files and warnings of a full build."""
+
+from __future__ import annotations
+
+import atexit
+import gc
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from mkdocs.config import config_options as option
+from mkdocs.config.base import Config
+from mkdocs.plugins import CombinedEvent, event_priority
+
+from mkdocs_concepts.cache.build import CachedBuild
+from mkdocs_concepts.cache.keys import text_digest
+from mkdocs_concepts.cache.store import Store
+from mkdocs_concepts.cache.templates import CompiledTemplates
+from mkdocs_concepts.cache.trust import Trust
+from mkdocs_concepts.cache.versions import loaded_files_changed, software_version
+from mkdocs_concepts.plugin import ConceptsPlugin
+from mkdocs_concepts.problems import log
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+    from mkdocs.config.defaults import MkDocsConfig
+    from mkdocs.livereload import LiveReloadServer
+    from mkdocs.structure.files import Files
+    from mkdocs.structure.nav import Navigation
+    from mkdocs.structure.pages import Page
+
+    from mkdocs_concepts.cache.serving import Serving
+
+FOLDER = ".cache/concepts"
+FIRST, LAST = 2000, -2000
+_USUAL_COLLECTION = gc.get_threshold()
+
+
+class CacheConfig(Config):
+    trust = option.ListOfItems(option.Type(str), default=[])
+
+
+class CachePlugin(ConceptsPlugin[CacheConfig]):
+    _nav: Navigation
+
+    def __init__(self) -> None:
+        self._store: Store | None = None
+        self._build: CachedBuild | None = None
+        self._compiled = CompiledTemplates()
+        self._already_said: set[str] = set()
+        self._serving: Serving | None = None
+
+    # First, so that the other plugins find `site.remember` working and the theme's templates compiled.
+    @event_priority(FIRST)
+    def on_config(self, config: MkDocsConfig) -> None:
+        super().on_config(config)
+        self._build = None
+        # A command that checks the site computes afresh, and --dirty skips pages that the cache would need to see.
+        if self.command == "survey" or self.dirty:
+            return
+        site = self.site
+        # Apart, so that a production build never opens a file that holds a raw note.
+        purpose = "serve" if self.command == "serve" else "preview" if site.shows_notes else "build"
+        path = site.root / FOLDER / f"{Path(config.config_file_path or 'mkdocs').stem}.{purpose}"
+        if self._store is None or self._store.path != path:
+            self._store = Store(path, software_version())
+        trust = Trust(config, self.config.trust, self._already_said)
+        self._build = CachedBuild(site, self._store, trust, self._compiled)
+        if self._serving:
+            self._serving.kept_pages.start()
+        # A build keeps most of what it makes, so Python's usual search for garbage takes long and finds little.
+        gc.set_threshold(100_000)
+
+    @event_priority(FIRST)
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        if self._build:
+            self._build.files_are_listed()
+
+    @event_priority(LAST)
+    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        self._nav = nav
+        if self._build and self._serving:
+            self._serving.kept_pages.expect(file.abs_dest_path for file in files if file.page)
+
+    # Last, so that the key has the Markdown as every plugin and hook has left it.
+    @event_priority(LAST)
+    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
+        if self._build:
+            self._build.before_render(page, files)
+
+    @event_priority(LAST)
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        if self._build:
+            self._build.before_theme(env, files, self._nav)
+
+    @event_priority(LAST)
+    def on_template_context(self, context: Any, /, *, template_name: str, config: MkDocsConfig) -> None:
+        if self._build:
+            self._build.before_template(context, template_name)
+
+    @event_priority(LAST)
+    def on_page_context(self, context: Any, /, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
+        if self._build:
+            self._build.before_template(context, page.file.src_uri)
+
+    # First, so that plugins which look through the built site find what a full build leaves.
+    @event_priority(FIRST)
+    def _on_post_build_first(self, *, config: MkDocsConfig) -> None:
+        if self._serving:
+            self._serving.kept_pages.stop()
+
+    @event_priority(LAST)
+    def _on_post_build_last(self, *, config: MkDocsConfig) -> None:
+        if self._build and self._store:
+            self._store.drop_unused()
+            if self._serving is None:  # The server's rebuilds wait for it to stop, so that a save writes nothing more.
+                self._save()
+        self._end_build()
+
+    on_post_build = CombinedEvent(_on_post_build_first, _on_post_build_last)
+
+    def on_build_error(self, *, error: Exception) -> None:
+        self._end_build()
+
+    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
+        from mkdocs_concepts.cache.serving import Serving
+
+        self._serving = Serving(server, config.site_dir)
+
+    def on_shutdown(self) -> None:
+        self._end_build()
+        if self._serving:
+            self._serving.stop()
+            self._serving = None
+        self._save()
+        # Python would otherwise take every page apart before it exits.
+        atexit.unregister(gc.freeze)
+        atexit.register(gc.freeze)
+
+    def _end_build(self) -> None:
+        if self._build:
+            self._build.stop_helpers()
+            self._build = None
+            gc.set_threshold(*_USUAL_COLLECTION)
+            text_digest.cache_clear()
+        if self._serving:
+            self._serving.kept_pages.stop()
+
+    def _save(self) -> None:
+        if self._store is None or not self._store.has_changes or loaded_files_changed():
+            return
+        try:
+            self._store.save()
+        except OSError as error:
+            self._store.mark_saved()
+            log.info(f"concepts-cache: cannot write to {FOLDER} ({error.strerror}), so the next run starts afresh.")

@@ -1,0 +1,73 @@
+"""Notices when a template reads something that its page's key does not cover."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from datetime import datetime
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from mkdocs.plugins import BasePlugin
+from mkdocs.structure.files import File
+from mkdocs.structure.pages import Page
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+BODY = frozenset({"content", "markdown", "toc"})
+"""The attributes of a page that only its own key covers."""
+UNCOVERED = frozenset({"update_date", "present_anchor_ids", "links_to_anchors"})
+_FILE_READS = frozenset({"content_string", "content_bytes", "is_modified", "abs_dest_path", "dest_dir"})
+UNCOVERED_SETTINGS = frozenset({"site_dir", "dev_addr", "watch", "strict"})
+_WATCHED_NAMES = BODY | UNCOVERED | _FILE_READS | UNCOVERED_SETTINGS
+
+
+class Reads:
+    """Jinja sends every `a.b` and `a[b]` through its environment, and so through this."""
+
+    def __init__(self, environment: Environment, plugins: list[Any]) -> None:
+        self.page: Page | None = None
+        self.strayed = False
+        self._live_types = {ModuleType, *map(type, plugins)}
+        vars(environment).update(getattr=self._watch(environment.getattr), getitem=self._watch(environment.getitem))
+
+    def clock(self, time: datetime) -> datetime:
+        """`time`, for a template that may or may not print it."""
+        watched = _WatchedTime.combine(time.date(), time.timetz())
+        watched.reads = self
+        return watched
+
+    def _watch(self, read: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+        live_types = self._live_types
+
+        def watch_and_read(owner: Any, name: Any) -> Any:
+            if type(owner) in live_types or (type(name) is str and name in _WATCHED_NAMES):
+                self.strayed |= self._is_uncovered(owner, name)
+            return read(owner, name)
+
+        return watch_and_read
+
+    def _is_uncovered(self, owner: Any, name: Any) -> bool:
+        if isinstance(owner, Page):
+            return name in UNCOVERED or owner is not self.page
+        if isinstance(owner, BasePlugin):
+            return bool(name != "config")
+        return isinstance(owner, ModuleType | File) or name in UNCOVERED_SETTINGS
+
+
+def _noticing(method: str) -> Callable[..., Any]:
+    def notice(self: _WatchedTime, *arguments: Any) -> Any:
+        reads = object.__getattribute__(self, "__dict__").get("reads")
+        if reads is not None:  # Arithmetic makes further instances, after the first has been noticed.
+            reads.strayed = True
+        return getattr(datetime, method)(self, *arguments)
+
+    return notice
+
+
+class _WatchedTime(datetime):
+    reads: Reads
+
+
+for _method in ("getattribute", "str", "repr", "format", "add", "radd", "sub", "rsub", "lt", "le", "gt", "ge"):
+    setattr(_WatchedTime, f"__{_method}__", _noticing(f"__{_method}__"))

@@ -1,0 +1,66 @@
+"""Skips a search plugin's reading of a page that it has read before."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from mkdocs_concepts.cache.keys import Unknown, digest, is_within, text_digest
+from mkdocs_concepts.cache.pages import toc_tokens
+from mkdocs_concepts.cache.store import Store, to_bytes, to_text
+from mkdocs_concepts.cache.trust import SEARCH
+from mkdocs_concepts.cache.versions import fingerprint_as_loaded
+
+if TYPE_CHECKING:
+    from mkdocs.config.defaults import MkDocsConfig
+    from mkdocs.structure.pages import Page
+
+
+def cache_search(config: MkDocsConfig, store: Store, on_miss: Callable[[Page], bool]) -> None:
+    handlers = config.plugins.events["page_context"]
+    for position, handler in enumerate(handlers):
+        plugin = getattr(handler, "__self__", None)
+        if is_within(type(plugin).__module__, SEARCH) and _is_as_shipped(getattr(plugin, "search_index", None)):
+            handlers[position] = _CachedIndexer(handler, plugin, store, on_miss).on_page_context
+
+
+def _is_as_shipped(index: Any) -> bool:
+    """Some plugins put their own code in the index's methods."""
+    names = ("add_entry_from_context", "create_entry_for_section")
+    return all(is_within(getattr(getattr(index, name, None), "__module__", ""), SEARCH) for name in names)
+
+
+class _CachedIndexer:
+    def __init__(
+        self, index_page: Callable[..., Any], plugin: Any, store: Store, on_miss: Callable[[Page], bool]
+    ) -> None:
+        self._index_page, self._plugin, self._store, self._on_miss = index_page, plugin, store, on_miss
+
+    def on_page_context(self, context: Any, *, page: Page, **others: Any) -> None:
+        index = self._plugin.search_index
+        entries: list[Any] = index.entries if hasattr(index, "entries") else index._entries
+        name, content = f"search:{page.file.src_uri}", page.content or ""
+        try:
+            key = digest(self._settings, text_digest(content), page.url, page.title, page.meta, toc_tokens(page.toc))
+        except Unknown:
+            self._index_page(context, page=page, **others)
+            return
+        found = self._store.get(name, key) or (self._on_miss(page) and self._store.get(name, key))
+        if found:
+            (new_entries, was_changed), changed_content = found
+            entries += new_entries
+            if was_changed:
+                page.content = to_text(changed_content)
+            return
+        count = len(entries)
+        self._index_page(context, page=page, **others)
+        # Material takes its `data-search-*` attributes out of the page.
+        was_changed = page.content != content
+        self._store.put(name, key, [entries[count:], was_changed], to_bytes(page.content or "") if was_changed else b"")
+
+    @cached_property
+    def _settings(self) -> str:
+        options = self._plugin.config
+        dictionaries = [options.get("jieba_dict"), options.get("jieba_dict_user")]
+        return digest(type(self._plugin), options, [fingerprint_as_loaded(path) for path in dictionaries if path])

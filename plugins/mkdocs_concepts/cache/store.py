@@ -1,0 +1,125 @@
+"""The cache itself: one result for each name, held in memory and kept between builds in one file.
+
+The file is a line with a checksum, a line of JSON that lists the entries, and then their bytes. It is replaced whole,
+so two builds can share it, and one that is damaged or from other versions reads as empty.
+"""
+
+from __future__ import annotations
+
+import json
+import zlib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mkdocs_concepts.files import write_atomically
+
+MOST_BYTES = 256 * 2**20
+"""Results past this are computed at each build. A page takes about 40 KB."""
+
+
+class Entry(NamedTuple):
+    key: str
+    data: bytes
+    body: bytes
+
+
+class Store:
+    def __init__(self, path: Path, version: str) -> None:
+        self.path = path
+        self._version = version
+        self._entries: dict[str, Entry] = {}
+        self._size = 0
+        self._used: set[str] = set()
+        self._unsaved: set[str] = set()
+        self.asked: list[str] = []
+        """The names given to `remember`, in order, since the list was last emptied."""
+        with suppress(OSError):
+            if path.stat().st_size <= 2 * MOST_BYTES:
+                self.merge(path.read_bytes())
+        self.mark_saved()
+
+    def get(self, name: str, key: str) -> tuple[Any, bytes] | None:
+        """The JSON and the bytes that were put under this name with this key."""
+        entry = self._entries.get(name)
+        if entry is None or entry.key != key:
+            return None
+        self._used.add(name)
+        return json.loads(entry.data), entry.body
+
+    def put(self, name: str, key: str, data: Any, body: bytes = b"") -> None:
+        self._set(name, Entry(key, json.dumps(data, separators=(",", ":"), default=str).encode(), body))
+        self._used.add(name)
+
+    def keep(self, names: Iterable[str]) -> None:
+        self._used.update(names)
+
+    def remember(self, name: str, key: str, compute: Callable[[], Any]) -> Any:
+        name = f"remembered:{name}"
+        self.asked.append(name)
+        if found := self.get(name, key):
+            return found[0]
+        value = compute()
+        self.put(name, key, value)
+        return value
+
+    def drop_unused(self) -> None:
+        """Call this after a whole build, so that nothing is left of a page that was deleted or became a note."""
+        for name in self._entries.keys() - self._used:
+            self._set(name, None)
+        self._used, self.asked = set(), []
+
+    @property
+    def has_changes(self) -> bool:
+        return bool(self._unsaved)
+
+    def save(self) -> None:
+        write_atomically(self.path, self._pack(self._entries))
+        # In development the file holds raw notes, so it must not be committed even where .cache is not ignored.
+        self.path.with_name(".gitignore").write_text("*\n")
+        self.mark_saved()
+
+    def mark_saved(self) -> None:
+        self._unsaved.clear()
+
+    def unsaved(self) -> bytes:
+        """What was put since `mark_saved`, for another store to `merge`."""
+        return self._pack({name: self._entries[name] for name in self._unsaved if name in self._entries})
+
+    def merge(self, packed: bytes) -> None:
+        start = packed.find(b"\n") + 1
+        if packed[:start] != self._seal(zlib.crc32(memoryview(packed)[start:])):
+            return
+        offset = packed.index(b"\n", start) + 1
+        for name, key, data_size, body_size in json.loads(packed[start:offset]):
+            middle = offset + data_size
+            self._set(name, Entry(key, packed[offset:middle], packed[middle : middle + body_size]))
+            offset = middle + body_size
+
+    def _pack(self, entries: dict[str, Entry]) -> bytes:
+        index = [[name, entry.key, len(entry.data), len(entry.body)] for name, entry in entries.items()]
+        parts = [json.dumps(index).encode(), b"\n", *(part for e in entries.values() for part in (e.data, e.body))]
+        checksum = 0
+        for part in parts:
+            checksum = zlib.crc32(part, checksum)
+        return b"".join([self._seal(checksum), *parts])
+
+    def _seal(self, checksum: int) -> bytes:
+        return f"mkdocs-concepts cache {self._version} {checksum:08x}\n".encode()
+
+    def _set(self, name: str, entry: Entry | None) -> None:
+        if old := self._entries.pop(name, None):
+            self._size -= len(old.data) + len(old.body)
+        if entry and self._size + len(entry.data) + len(entry.body) <= MOST_BYTES:
+            self._entries[name] = entry
+            self._size += len(entry.data) + len(entry.body)
+        self._unsaved.add(name)
+
+
+def to_bytes(text: str) -> bytes:
+    return text.encode(errors="surrogatepass")
+
+
+def to_text(body: bytes) -> str:
+    return body.decode(errors="surrogatepass")

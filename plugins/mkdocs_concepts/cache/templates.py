@@ -1,0 +1,68 @@
+"""Loads the theme's templates: knows which were read, compiles each once a process, and speeds up the ones it knows."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from types import CodeType
+from typing import TYPE_CHECKING
+
+from jinja2 import BytecodeCache, Environment, FileSystemLoader, TemplateNotFound
+
+from mkdocs_concepts.cache import navigation
+from mkdocs_concepts.cache.keys import text_digest
+
+if TYPE_CHECKING:
+    from jinja2.bccache import Bucket
+
+
+class ThemeLoader(FileSystemLoader):
+    def __init__(self, folders: list[str]) -> None:
+        super().__init__(folders)
+        self.read: dict[str, str] = {}
+        """The fingerprint of each template that the environment asked for, or "" for a missing one."""
+        self.memoises = False
+        self.lists_hidden_folders = False
+        self._checked: dict[str, str] = {}
+
+    def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
+        self.read[template] = ""
+        source, path, is_current = super().get_source(environment, template)
+        self.read[template] = fingerprint = text_digest(source)
+        return navigation.memoised(source, fingerprint) if self.memoises else source, path, is_current
+
+    def are_current(self, environment: Environment, templates: dict[str, str]) -> bool:
+        for name in templates.keys() - self._checked.keys():
+            try:
+                self._checked[name] = text_digest(super().get_source(environment, name)[0])
+            except (TemplateNotFound, UnicodeDecodeError):
+                self._checked[name] = ""
+        return templates.items() <= self._checked.items()
+
+    def list_templates(self) -> list[str]:
+        """MkDocs lists Material's 14,000 files under `.icons` at each build, only to leave out all hidden files."""
+        if self.lists_hidden_folders:
+            return super().list_templates()
+        found: set[str] = set()
+        for root in self.searchpath:
+            for parent, folders, names in os.walk(root):
+                folders[:] = (name for name in folders if not name.startswith("."))
+                prefix = parent[len(root) :].replace(os.sep, "/").strip("/")
+                found.update(f"{prefix}/{name}" if prefix else name for name in names)
+        return sorted(found)
+
+
+class CompiledTemplates(BytecodeCache):
+    """In memory only: code that is read from a cache file could be anyone's."""
+
+    def __init__(self) -> None:
+        self._code: dict[str, tuple[str, CodeType]] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        checksum, code = self._code.get(bucket.key, ("", None))
+        if checksum == bucket.checksum:
+            bucket.code = code
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        assert bucket.code is not None
+        self._code[bucket.key] = bucket.checksum, bucket.code

@@ -1,0 +1,177 @@
+"""Skips the theme's templates for a page whose content and surroundings are as they were."""
+
+from __future__ import annotations
+
+import os
+import zlib
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date
+from typing import TYPE_CHECKING, Any
+
+from jinja2 import Environment, Template
+from mkdocs.structure import StructureItem
+from mkdocs.structure.pages import Page
+from mkdocs.structure.toc import AnchorLink
+
+from mkdocs_concepts.cache import logs
+from mkdocs_concepts.cache.keys import Unknown, digest, text_digest
+from mkdocs_concepts.cache.navigation import NavigationMemo
+from mkdocs_concepts.cache.reads import BODY, UNCOVERED, UNCOVERED_SETTINGS, Reads
+from mkdocs_concepts.cache.store import Store, to_bytes, to_text
+from mkdocs_concepts.cache.templates import ThemeLoader
+from mkdocs_concepts.cache.trust import Trust
+from mkdocs_concepts.cache.versions import folder_fingerprint
+
+if TYPE_CHECKING:
+    from mkdocs.config.defaults import MkDocsConfig
+    from mkdocs.structure.files import Files
+    from mkdocs.structure.nav import Navigation
+
+_NOT_IN_OUTLINE = BODY | UNCOVERED | {"file", "children", "render", "_Page__active", "_Section__active"}
+# `!relative` has no value outside a page, so the extensions' options are described for each page.
+_SETTINGS_DESCRIBED_APART = UNCOVERED_SETTINGS | {"plugins", "hooks", "theme", "mdx_configs", "markdown_extensions"}
+_SHARED_CONTEXT = {"nav", "pages", "config", "page", "build_date_utc"}
+
+
+class ThemeCache:
+    def __init__(
+        self,
+        env: Environment,
+        config: MkDocsConfig,
+        files: Files,
+        nav: Navigation,
+        store: Store,
+        trust: Trust,
+        on_miss: Callable[[Page], bool],
+    ) -> None:
+        """Takes over the environment's templates. `Unknown` means that it cannot."""
+        trust.check_theme_events()
+        if not isinstance(env.loader, ThemeLoader):
+            raise Unknown("the plugin that replaces the theme's loader")
+        # MkDocs resets such items as it reaches their pages, so a page's look would depend on those built before it.
+        if _any_active(nav.items):
+            raise Unknown("the plugin that marks parts of the navigation as active")
+        env.globals["concepts_navigation"] = NavigationMemo()
+        env.loader.memoises = True
+        self._env, self._loader, self._config = env, env.loader, config
+        self._store, self._trust, self._on_miss = store, trust, on_miss
+        self._surroundings = self._describe_site(files, nav)
+        self._reads = Reads(env, list(config.plugins.values()))
+        self._expected: tuple[object, str] = (None, "")
+        render = self._render
+
+        class CachedTemplate(Template):
+            def render(self, *arguments: Any, **keywords: Any) -> str:
+                return (
+                    render(self, *arguments)
+                    if len(arguments) == 1 and not keywords
+                    else super().render(*arguments, **keywords)
+                )
+
+        env.template_class = CachedTemplate
+
+    def expect(self, context: object, output: str) -> None:
+        """MkDocs is about to render a template with this context."""
+        self._expected = context, f"theme:{output}"
+
+    def _render(self, template: Template, context: dict[str, Any]) -> str:
+        expected, name = self._expected
+        if context is not expected:
+            return Template.render(template, context)
+        page: Page | None = context["page"]
+        try:
+            key = self._key(template, context)
+        except Unknown as unknown:
+            self._trust.explain("the theme's output for some pages is", unknown)
+            return Template.render(template, context)
+        content = (page and page.content) or ""
+        output = self._restore(name, key, content)
+        if output is None and page is not None and self._on_miss(page):
+            output = self._restore(name, key, content)
+        return self._render_and_keep(template, context, name, key, content) if output is None else output
+
+    def _restore(self, name: str, key: str, content: str) -> str | None:
+        found = self._store.get(name, key)
+        if found is None:
+            return None
+        (templates, gap), frame = found
+        if not self._loader.are_current(self._env, templates):
+            return None
+        text = to_text(zlib.decompress(frame))
+        return text if gap < 0 else f"{text[:gap]}{content}{text[gap:]}"
+
+    def _render_and_keep(self, template: Template, context: dict[str, Any], name: str, key: str, content: str) -> str:
+        self._reads.page, self._reads.strayed = context["page"], False
+        with logs.listening() as records:
+            output = Template.render(template, context, build_date_utc=self._reads.clock(context["build_date_utc"]))
+        if not self._reads.strayed and not records:
+            # The content is known when the output is wanted, so only what surrounds it is kept.
+            gap = output.find(content)
+            frame = output if gap < 0 else output[:gap] + output[gap + len(content) :]
+            self._store.put(name, key, [self._loader.read, gap], zlib.compress(to_bytes(frame), 1))
+        return output
+
+    def _key(self, template: Template, context: dict[str, Any]) -> str:
+        page: Page | None = context["page"]
+        own = page and [
+            _outline(page),
+            text_digest(page.content or ""),
+            text_digest(page.markdown or ""),
+            _contents(page.toc),
+        ]
+        added = {name: value for name, value in context.items() if name not in _SHARED_CONTEXT}
+        return digest(self._surroundings, template.name, own, added)
+
+    def _describe_site(self, files: Files, nav: Navigation) -> str:
+        """All that any page's templates can see, apart from the body of each page."""
+        config, theme = self._config, self._config.theme
+        pages = [file.page for file in files if file.page is not None]
+        return digest(
+            {name: value for name, value in config.items() if name not in _SETTINGS_DESCRIBED_APART},
+            _loosely([config.markdown_extensions, config.mdx_configs]),
+            [[name, _loosely(getattr(plugin, "config", None))] for name, plugin in config.plugins.items()],
+            [dict(theme), theme.dirs],
+            theme.custom_dir and folder_fingerprint(os.path.join(theme.custom_dir, "locales")),
+            self._trust.vouched_code(),
+            [_tree(nav.items), [_identity(page) for page in nav.pages], _identity(nav.homepage)],
+            [_outline(page) for page in pages],
+            vouched=self._trust.vouched,
+        )
+
+
+def _outline(item: StructureItem) -> list[Any]:
+    """A page, section or link as other pages see it, with whatever plugins have set on it."""
+    attributes = {
+        name: _identity(value) if name in ("parent", "previous_page", "next_page") else value
+        for name, value in vars(item).items()
+        if name not in _NOT_IN_OUTLINE
+    }
+    if isinstance(item, Page):
+        file = item.file
+        return [file.src_uri, file.url, file.abs_src_path, file.inclusion.value, item.title, attributes]
+    return [type(item).__name__, attributes]
+
+
+def _identity(item: StructureItem | None) -> Any:
+    return item.file.src_uri if isinstance(item, Page) else item and [item.title, _identity(item.parent)]
+
+
+def _tree(items: Iterable[Any]) -> list[Any]:
+    return [[_identity(i) if isinstance(i, Page) else _outline(i), _tree(i.children or ())] for i in items]
+
+
+def _any_active(items: Iterable[Any]) -> bool:
+    return any(item.active or _any_active(item.children or ()) for item in items)
+
+
+def _contents(links: Iterable[AnchorLink]) -> list[Any]:
+    return [{**vars(link), "children": _contents(link.children)} for link in links]
+
+
+def _loosely(value: Any) -> Any:
+    """The plain parts of options that may hold live objects. A template has no use for those."""
+    if isinstance(value, Mapping):
+        return [[str(name), _loosely(each)] for name, each in value.items()]
+    if isinstance(value, list | tuple):
+        return [_loosely(each) for each in value]
+    return value if isinstance(value, str | int | float | date | None) else type(value).__name__

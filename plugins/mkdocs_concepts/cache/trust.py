@@ -1,0 +1,79 @@
+"""Which extensions and plugins have inputs that the cache knows."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+from mkdocs_concepts.cache.keys import Unknown, is_within, module_of
+from mkdocs_concepts.cache.versions import fingerprint_as_loaded
+from mkdocs_concepts.problems import log
+
+if TYPE_CHECKING:
+    from mkdocs.config.defaults import MkDocsConfig
+
+_MARKDOWN = """abbr admonition attr_list codehilite def_list extra fenced_code footnotes legacy_attrs legacy_em
+md_in_html meta nl2br sane_lists smarty tables toc wikilinks"""
+# All but b64, which reads images. Snippets' files are recorded by the shared extension.
+_PYMDOWNX = """arithmatex betterem blocks.admonition blocks.caption blocks.definition blocks.details blocks.html
+blocks.tab bracketspan caret critic details emoji escapeall extra fancylists highlight inlinehilite keys magiclink mark
+pathconverter progressbar quotes saneheaders slugs smartsymbols snippets striphtml superfences tabbed tasklist tilde"""
+_EXTENSIONS = {
+    *_MARKDOWN.split(),
+    *(f"markdown.extensions.{name}" for name in _MARKDOWN.split()),
+    *(f"pymdownx.{name}" for name in _PYMDOWNX.split()),
+    "mkdocs_concepts",
+}
+
+OURS = frozenset({"mkdocs_concepts"})
+SEARCH = frozenset({"material.plugins.search", "mkdocs.contrib.search", "properdocs.contrib.search"})
+
+# Earlier events leave their mark on what the keys cover. These can hand the templates code, or change one page's
+# surroundings and not the next's.
+_THEME_EVENTS = ("env", "pre_template", "template_context", "page_context")
+
+
+class Trust:
+    def __init__(self, config: MkDocsConfig, vouched: Iterable[str], already_said: set[str]) -> None:
+        self._config = config
+        self._already_said = already_said
+        self.vouched = frozenset(vouched)
+        """The names of extensions, modules, plugins and hooks in the `trust` option."""
+
+    def check_extensions(self) -> None:
+        known = self.vouched | _EXTENSIONS
+        for extension in self._config.markdown_extensions:
+            if not isinstance(extension, str):  # One instance serves all pages, and may carry things between them.
+                if not is_within(type(extension).__module__, self.vouched):
+                    raise Unknown(f"the Markdown extension {type(extension).__module__}")
+            elif not is_within(extension.partition(":")[0], known):
+                raise Unknown(f"the Markdown extension {extension}")
+
+    def check_theme_events(self) -> None:
+        plugins = self._config.plugins
+        for event in _THEME_EVENTS:
+            for handler in plugins.events[event]:
+                name = plugins._event_origins.get(handler, module_of(handler))
+                if not is_known(handler) and name not in self.vouched:
+                    raise Unknown(f"on_{event} of {name}")
+
+    def vouched_code(self) -> list[str]:
+        """A trusted module may be a file of the site's own, which has no version."""
+        modules = [module for name, module in list(sys.modules.items()) if is_within(name, self.vouched)]
+        hooks = [hook for name, hook in self._config.plugins.items() if name in self.vouched]
+        paths = {path for module in modules + hooks if (path := getattr(module, "__file__", None))}
+        return [fingerprint_as_loaded(path) for path in sorted(paths)]
+
+    def explain(self, what: str, unknown: Unknown) -> None:
+        """Says once, for all the rebuilds of `serve`, why something is slower than it could be."""
+        message = f"concepts-cache: {what} not cached, because the inputs of {unknown} are unknown."
+        if message not in self._already_said:
+            self._already_said.add(message)
+            log.info(message)
+
+
+def is_known(handler: Callable[..., Any]) -> bool:
+    """Whether an event handler is ours or a search plugin's."""
+    owner = getattr(handler, "__self__", None)
+    return is_within(module_of(handler if owner is None else type(owner)), OURS | SEARCH)

@@ -1,0 +1,48 @@
+"""Fingerprints of the code that makes a site, and of folders whose files it reads without telling us."""
+
+from __future__ import annotations
+
+import os
+import sys
+from contextlib import suppress
+
+from mkdocs.plugins import BasePlugin
+
+from mkdocs_concepts.assets import PACKAGE
+from mkdocs_concepts.cache.keys import digest
+from mkdocs_concepts.facts import file_fingerprint
+
+_first_seen: dict[str, str] = {}
+
+
+def software_version() -> str:
+    """Covers Python, MkDocs or its fork, the version of every installed package, and this package's own files."""
+    installed: list[str] = []
+    for folder in sys.path:
+        with suppress(OSError):
+            installed += (name for name in os.listdir(folder or ".") if name.endswith((".dist-info", ".egg-info")))
+    return digest(sys.version, BasePlugin.__module__, sorted(set(installed)), fingerprint_as_loaded(str(PACKAGE)))
+
+
+def folder_fingerprint(folder: str) -> str:
+    files: list[str] = []
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = (name for name in folders if name != "__pycache__")
+        files += (os.path.join(parent, name) for name in names)
+    return digest([[path[len(folder) :], file_fingerprint(path)] for path in sorted(files)])
+
+
+def fingerprint_as_loaded(path: str) -> str:
+    """For a file or folder that a process reads once and then holds in memory, as it does with code."""
+    if path not in _first_seen:
+        _first_seen[path] = _fingerprint(path)
+    return _first_seen[path]
+
+
+def loaded_files_changed() -> bool:
+    """If so, this process may have made results from a mixture of old and new, which must not outlive it."""
+    return any(_fingerprint(path) != fingerprint for path, fingerprint in _first_seen.items())
+
+
+def _fingerprint(path: str) -> str:
+    return folder_fingerprint(path) if os.path.isdir(path) else file_fingerprint(path)
