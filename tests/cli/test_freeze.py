@@ -185,6 +185,18 @@ def test_a_lock_saved_on_windows_is_the_same_lock(site):
     assert freeze(site, "--check").exit_code == 0
 
 
+def test_cached_pages_are_frozen_and_follow_the_vocabulary_and_the_lock(site):
+    site.configure({"concepts-tokens": OPTIONS}, "concepts-cache", theme={"name": "mkdocs"})
+    assert ids_in(site.build().html())[0] == 256
+    assert freeze(site).stdout == "Wrote 3 results to tokens.lock.\n"
+    write_vocabulary(site, b"xy", b"ab")
+    assert ids_in(site.build().html())[0] == 257
+    shutil.rmtree(site.root / "vocab")
+    assert ids_in(site.build().html())[0] == 256
+    (site.root / "tokens.lock").unlink()
+    assert "has no result" in site.build().warnings[0]
+
+
 def test_a_site_with_the_bare_extension_can_be_frozen(site):
     site.configure(theme={"name": "mkdocs"}, markdown_extensions=[{EXTENSION: OPTIONS}])
     assert freeze(site).stdout == "Wrote 3 results to tokens.lock.\n"

@@ -40,6 +40,16 @@ def test_figures_stay_out_of_search_and_captions_links_are_rewritten(project):
     assert (build.html().css_first("figcaption a").attributes["href"], build.warnings) == ("other/", [])
 
 
+def test_a_caption_can_cite_and_the_twin_has_the_stand_ins(project):
+    project.configure("concepts-tokens", "concepts-cite", "concepts-pages", theme=PLAIN)
+    project.write("bib/a.bib", "@misc{bpe, author={Gage, Philip}, title={Compression}, year=1994}")
+    project.write("docs/index.md", "# T\n\n" + fence("strawberry", caption="After @bpe, $x^2$ and `a b`{count}."))
+    build = project.build()
+    caption = build.html().css_first("figcaption")
+    assert (build.warnings, len(caption.css("a[href='#ref-bpe']")), len(caption.css("math"))) == ([], 1, 1)
+    assert 'gpt2, 3 tokens: `["st", "raw", "berry"]`' in build.text("index.md") and "and 2." in build.text("index.md")
+
+
 def test_the_bare_extension_needs_no_plugin(project):
     project.configure(theme=PLAIN, markdown_extensions=[{EXTENSION: {"default": "bytes"}}])
     project.write("text.txt", "hi")
