@@ -21,7 +21,7 @@ class KeptPages:
         self._left_over: set[str] = set()
 
     def start(self) -> None:
-        utils.clean_directory, utils.write_file = self._clean_all_but_pages, self._write_if_changed  # type: ignore[assignment]
+        utils.clean_directory, utils.write_file = self._clean_all_but_pages, self._write_if_changed
 
     def expect(self, pages: Iterable[str]) -> None:
         """The files of this build's pages. The others go now, before anything can be written in their place."""

@@ -140,10 +140,13 @@ class CachePlugin(ConceptsPlugin[CacheConfig]):
         if self._build:
             self._build.stop_helpers()
             self._build = None
-            gc.set_threshold(*_USUAL_COLLECTION)
             text_digest.cache_clear()
-        if self._serving:
-            self._serving.kept_pages.stop()
+            # This files all objects as old, which spares the search among them that the usual threshold would start.
+            gc.freeze()
+            gc.unfreeze()
+            gc.set_threshold(*_USUAL_COLLECTION)
+            if self._serving:
+                self._serving.build_ended()
 
     def _save(self) -> None:
         if self._store is None or not self._store.has_changes or loaded_files_changed():

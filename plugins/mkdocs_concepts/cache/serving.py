@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
+import threading
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +25,13 @@ class Serving:
         self.kept_pages = KeptPages(site_dir)
         self._wakeups = Wakeups(server)
         utils.get_themes = _InstalledThemes()  # type: ignore[assignment]
+
+    def build_ended(self) -> None:
+        self.kept_pages.stop()
+        # The last build's pages are garbage now. Freeing them can wait until the browser has the new ones.
+        collection = threading.Timer(1, gc.collect)
+        collection.daemon = True
+        collection.start()
 
     def stop(self) -> None:
         self._wakeups.stop()

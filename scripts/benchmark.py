@@ -1,0 +1,174 @@
+"""Times a cold build, a rebuild and a save under `serve`, for these plugins and their rivals. Prints a Markdown table.
+
+Install the rivals in an environment of their own, and name its folder of programs:
+
+    python -m venv .cache/rivals
+    .cache/rivals/bin/pip install mkdocs-material mkdocs-bibtex zensical
+    python scripts/benchmark.py --rivals .cache/rivals/bin
+
+mkdocs-bibtex also needs pandoc on PATH. docs/manual/speed.md describes the method.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import platform
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+from benchmarks.site_processes import Failure, Memory, Server, build, serving
+from benchmarks.site_sources import page_path, write_site
+
+OURS = "search, concepts-notes, concepts-cite"
+THE_REST = "concepts-arxiv, concepts-tokens, concepts-pages, mkdocs-jupyter, concepts-notebooks"
+
+
+@dataclass(frozen=True)
+class Tool:
+    label: str
+    plugins: str
+    packages: tuple[str, ...] = ("mkdocs", "mkdocs-material", "mkdocs-concepts")
+    program: str = "mkdocs"
+    is_rival: bool = False
+    cites: bool = True
+
+
+TOOLS = {
+    "concepts": Tool("mkdocs-concepts", f"{OURS}, concepts-cache"),
+    "bibtex": Tool(
+        "Material with mkdocs-bibtex",
+        "search, {bibtex: {bib_file: bib/references.bib}}",
+        ("mkdocs", "mkdocs-material", "mkdocs-bibtex"),
+        is_rival=True,
+    ),
+    "zensical": Tool("Zensical, no citations", "search", ("zensical",), "zensical", is_rival=True, cites=False),
+    "material": Tool("Material alone, no citations", "search", ("mkdocs", "mkdocs-material"), cites=False),
+    "uncached": Tool("mkdocs-concepts without its cache", OURS),
+    "everything": Tool("mkdocs-concepts, every plugin", f"{OURS}, {THE_REST}, concepts-cache"),
+}
+
+
+class Trial:
+    """One tool on one site."""
+
+    def __init__(self, tool: Tool, programs: Path, pages: int, root: Path) -> None:
+        self.tool, self.program, self.pages, self.root = tool, programs / tool.program, pages, root
+        self.seconds: dict[str, list[float]] = {"cold": [], "rebuild": [], "save": [], "retitle": []}
+        self.memory = Memory()
+        self._page = page_path(pages // 2)
+        self._source = root / f"docs/{self._page}.md"
+        self._delays = random.Random(0)
+        write_site(root, pages=pages, plugins=f"[{tool.plugins}]", citations=tool.cites)
+
+    def warm_up(self) -> None:
+        """An untimed cold build, which compiles Python's modules, fills the disk's cache and shows the memory used."""
+        build(self.program, self.root, self.memory)
+        built = list(self.root.glob("site/part*/page*/index.html"))
+        if len(built) != self.pages or any("[@key" in page.read_text("utf-8") for page in built):
+            raise Failure(f"{self.tool.label} left out pages or citations.")
+
+    def time_builds(self) -> None:
+        for folder in ("site", ".cache"):
+            shutil.rmtree(self.root / folder, ignore_errors=True)
+        self.seconds["cold"].append(build(self.program, self.root))
+        word = self._edit()
+        self.seconds["rebuild"].append(build(self.program, self.root))
+        if word not in (self.root / f"site/{self._page}/index.html").read_text("utf-8"):
+            raise Failure(f"{self.tool.label} did not rebuild the edited page.")
+
+    def time_saves(self, repeats: int) -> None:
+        with serving(self.program, self.root) as server:
+            with self.memory.watching(server.process):
+                server.wait_for("</html>", f"/{self._page}/")
+                self._save(server)
+            for _ in range(repeats):
+                self.seconds["save"].append(self._save(server))
+            for _ in range(repeats):
+                self.seconds["retitle"].append(self._save(server, title=True))
+
+    def row(self) -> str:
+        times = " | ".join(f"{median(seconds):.2f}" for seconds in self.seconds.values())
+        return f"| {self.pages:,} | {self.tool.label} | {times} | {self.memory.peak_bytes / 1e6:.0f} |"
+
+    def _save(self, server: Server, *, title: bool = False) -> float:
+        server.wait_until_idle()
+        time.sleep(self._delays.uniform(0, 0.5))  # MkDocs looks for changes twice a second.
+        start = time.perf_counter()
+        word = self._edit(title=title)
+        # A new title is looked for in the navigation of the next page.
+        server.wait_for(word, f"/{page_path(self.pages // 2 + 1) if title else self._page}/")
+        return time.perf_counter() - start
+
+    def _edit(self, *, title: bool = False) -> str:
+        word = f"edit{uuid.uuid4().hex[:8]}"
+        heading, body = self._source.read_text().split("\n", 1)
+        self._source.write_text(f"# {word}\n{body}" if title else f"{heading}\n{body}\n{word}\n")
+        return word
+
+
+def read_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--pages", type=int, nargs="+", default=[30, 300, 1000], help="default: 30 300 1000")
+    usual = ["concepts", "bibtex", "zensical"]
+    parser.add_argument("--tools", nargs="+", choices=TOOLS, default=usual, help=f"default: {' '.join(usual)}")
+    parser.add_argument("--repeats", type=int, default=3, help="runs for each median; default: 3")
+    parser.add_argument("--rivals", type=Path, default=Path(".cache/rivals/bin"), help="default: .cache/rivals/bin")
+    options = parser.parse_args()
+    if min(options.pages) < 3 or options.repeats < 1:
+        parser.error("It takes at least 3 pages and 1 repeat.")
+    for tool in map(TOOLS.__getitem__, options.tools):
+        if tool.is_rival and not (options.rivals / tool.program).is_file():
+            parser.error(f"There is no {options.rivals / tool.program}. --help says how to install the rivals.")
+    return options
+
+
+def versions(tool: Tool, programs: Path) -> str:
+    script = "import sys, importlib.metadata as m; print(*(f'{p} {m.version(p)}' for p in sys.argv[1:]), sep=', ')"
+    answer = subprocess.run([programs / "python", "-c", script, *tool.packages], capture_output=True, text=True)
+    if answer.returncode:
+        raise Failure(f"{tool.label} needs {', '.join(tool.packages)} in {programs}.")
+    return answer.stdout.strip()
+
+
+def main() -> None:
+    options = read_options()
+    # A shell starts background jobs deaf to Ctrl-C, and the servers would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    ours = Path(sys.executable).parent
+    tools = {TOOLS[name]: options.rivals.absolute() if TOOLS[name].is_rival else ours for name in options.tools}
+    print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}.")
+    print(f"Seconds, the median of {options.repeats}.\n")
+    print(*(f"- {tool.label}: {versions(tool, programs)}" for tool, programs in tools.items()), sep="\n")
+    print("\n| Pages | Tool | Cold build | Rebuild | Save to page | New title to next page | Peak MB |")
+    print("|--:|---|--:|--:|--:|--:|--:|", flush=True)
+    for pages in options.pages:
+        with tempfile.TemporaryDirectory(prefix="concepts-benchmark-") as scratch:
+            trials = [
+                Trial(tool, programs, pages, Path(scratch, str(number), "project"))
+                for number, (tool, programs) in enumerate(tools.items())
+            ]
+            for trial in trials:
+                trial.warm_up()
+            # In turns, so that a slow spell of the machine falls on all of them.
+            for trial in trials * options.repeats:
+                trial.time_builds()
+            for trial in trials:
+                trial.time_saves(options.repeats)
+                print(trial.row(), flush=True)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except Failure as error:
+        sys.exit(str(error))
