@@ -186,3 +186,18 @@ def test_a_wrong_address_stops_the_build(site, monkeypatch):
     monkeypatch.setenv("CONCEPTS_ARXIV_API", "not an address")
     build = site.build()
     assert build.aborted and "CONCEPTS_ARXIV_API is not a web address" in build.warnings[0]
+
+
+def test_a_cached_rebuild_follows_the_lock_and_the_entries(site, arxiv, monkeypatch):
+    arxiv.add(*BPE)
+    site.configure("concepts-cite", "concepts-arxiv", "concepts-cache", theme={"name": "mkdocs"})
+    write(site, "[@good] arXiv:1508.07909", bib_entry("good"))
+    with monkeypatch.context() as patch:
+        patch.setenv("CONCEPTS_OFFLINE", "1")
+        assert statuses(site.build()) == statuses(site.build()) == ["unchecked", "unchecked"]
+    for _ in range(3):  # Asked, then judged from the new lock, then remembered
+        assert statuses(site.build()) == ["found", "verified"]
+    site.write("bib/references.bib", bib_entry("good", author="Jane Doe"))
+    assert site.build().warnings[0].startswith("bib/references.bib:3:")
+    site.write("bib/references.bib", "\n" + bib_entry("good", author="Jane Doe"))
+    assert site.build().warnings[0].startswith("bib/references.bib:4:")

@@ -108,3 +108,21 @@ def test_front_matter_and_includes_are_searched(site, arxiv):
     site.write("docs/index.md", '---\ndescription: About arXiv:1508.00001\n---\n\n--8<-- "part.md"\n')
     site.write("part.md", "\nSee arXiv:1508.00002\n")
     assert [where for *_, where in verify(site)[1][1:]] == [["docs/index.md:2"], ["part.md:2"]]
+
+
+def test_notebooks_and_draft_pages_are_searched(site, arxiv):
+    arxiv.add(*BPE)
+    plugins = "concepts-notes", "concepts-arxiv", "mkdocs-jupyter", "concepts-notebooks"
+    site.configure(*plugins, theme={"name": "mkdocs"}, draft_docs="/raw/")
+    cells = [
+        {"cell_type": "code", "id": "a", "metadata": {}, "source": "# arXiv:2", "outputs": [], "execution_count": 1},
+        {"cell_type": "markdown", "id": "b", "metadata": {}, "source": "# Title\nSee arXiv:1508.00001."},
+    ]
+    site.write("docs/book.ipynb", json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}))
+    site.write("docs/draft.md", "---\ndraft: true\n---\nSee arXiv:1508.00002")
+    lines = run_concepts(site, "verify").stdout.splitlines()
+    assert [line.partition(" arXiv had no")[0] for line in lines] == [
+        "docs/book.ipynb:2: cell 2:",
+        "docs/draft.md:4:",
+        "arXiv identifiers: 1 verified, 2 not-found.",
+    ]

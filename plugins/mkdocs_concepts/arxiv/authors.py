@@ -40,15 +40,6 @@ def strangers(cited: Sequence[Name], listed: Sequence[str], title: str) -> list[
     """The cited authors for whom `listed` has nobody, in any order. One listed author stands for one cited author."""
     if lists_no_people(listed):
         cited = [name for name in cited if is_collective(str(name))]
-    by_word: dict[str, list[int]] = {}
-    for index, author in enumerate(listed):
-        for key in _index_keys(author):
-            by_word.setdefault(key, []).append(index)
-
-    def candidates(name: Name) -> list[int]:
-        near = sorted({index for key in _index_keys(str(name)) for index in by_word.get(key, ())})
-        return [index for index in near if _is_same_author(name, listed[index])]
-
     # Most names are spelt alike on both sides, which settles them at once even among thousands.
     unclaimed: dict[tuple[str, ...], list[int]] = {}
     for index, author in enumerate(listed):
@@ -60,7 +51,9 @@ def strangers(cited: Sequence[Name], listed: Sequence[str], title: str) -> list[
             taken.add(alike.pop())
         else:
             rest.append(name)
-    options = [[index for index in candidates(name) if index not in taken] for name in rest]
+    if not rest:
+        return []
+    options = _options(rest, [author for index, author in enumerate(listed) if index not in taken])
     return [rest[index] for index in _unmatched(options) if not _is_team_of(rest[index], title, listed)]
 
 
@@ -73,6 +66,19 @@ def is_collective(name: str) -> bool:
 def lists_no_people(listed: Sequence[str]) -> bool:
     """arXiv often gives a collaboration's name alone, and then its members cannot be compared."""
     return all(map(is_collective, listed))
+
+
+def _options(cited: Sequence[Name], listed: Sequence[str]) -> list[list[int]]:
+    """For each cited author, the listed ones that they may be. Only those who share a word are compared."""
+    by_word: dict[str, list[int]] = {}
+    for index, author in enumerate(listed):
+        for key in _index_keys(author):
+            by_word.setdefault(key, []).append(index)
+    near = ({index for key in _index_keys(str(name)) for index in by_word.get(key, ())} for name in cited)
+    return [
+        [index for index in sorted(indices) if _is_same_author(name, listed[index])]
+        for name, indices in zip(cited, near, strict=True)
+    ]
 
 
 def _unmatched(options: list[list[int]]) -> list[int]:

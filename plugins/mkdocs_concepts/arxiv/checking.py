@@ -22,6 +22,8 @@ class Outcome:
     verdicts: dict[Claim, Verdict]
     is_complete: bool
     """Whether arXiv answered all that it was asked."""
+    has_news: bool
+    """Whether it said anything at all."""
     run_problems: list[Problem]
     """What went wrong with the check itself."""
 
@@ -42,8 +44,8 @@ def check(
     problems = [lock.write_problem] if lock.write_problem else []
     if inquiry.refusal:
         message = f"{inquiry.describe_unanswered()} not checked against arXiv: {inquiry.refusal}."
-        problems.append(Problem(message, "Run 'concepts verify' when it can be reached.", level="info"))
-    return Outcome(verdicts, not inquiry.refusal, problems)
+        problems.append(Problem(message, "Run 'concepts verify' when arXiv can be reached.", level="info"))
+    return Outcome(verdicts, not inquiry.refusal, bool(inquiry.answered or api.rejected), problems)
 
 
 def look_up(identifiers: Iterable[str], lock: Lock, progress: Progress | None = None) -> str:

@@ -50,7 +50,9 @@ class Lock:
         self.write_problem: Problem | None = None
         """Why the answers of this run are in memory only."""
         self._shown = shown_path(self.path, root)
-        self._answers = dict(_load(self.path, self._shown, self.source, file_fingerprint(str(self.path))))
+        self.fingerprint = file_fingerprint(str(self.path))
+        """Of the file as it was when opened."""
+        self._answers = dict(_load(self.path, self._shown, self.source, self.fingerprint))
 
     def get(self, identifier: str) -> Answer | None:
         """The answer about a paper's latest version, or about the version named."""

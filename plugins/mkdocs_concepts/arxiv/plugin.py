@@ -19,6 +19,7 @@ from mkdocs_concepts.arxiv.claims import Claim
 from mkdocs_concepts.arxiv.labels import Labeller
 from mkdocs_concepts.arxiv.lock import DEFAULT_PATH, Lock
 from mkdocs_concepts.arxiv.prose import read_prose
+from mkdocs_concepts.arxiv.rebuilds import judge_all
 from mkdocs_concepts.arxiv.verdicts import Verdict, judge
 from mkdocs_concepts.cite.library import DEFAULT_PATTERN
 from mkdocs_concepts.cite.plugin import CitePlugin
@@ -86,16 +87,18 @@ class ArxivPlugin(ConceptsPlugin[ArxivConfig]):
         open_lock = partial(Lock, self.site.root, self.config.lock)
         try:
             lock = open_lock()
+            verdicts = judge_all(claims, lock, self.site.remember)
+            unsettled = [claim for claim, verdict in verdicts.items() if verdict.wanted]
             if self.command != "serve":
-                outcome = check(claims, lock, Api(HURRIED))
+                outcome = check(unsettled, lock, Api(HURRIED))
                 self.site.problems += outcome.run_problems
-                return outcome.verdicts
+                if outcome.has_news:  # An answer for one claim may bear on another, as a withdrawal does.
+                    return {claim: outcome.verdicts.get(claim) or judge(claim, lock) for claim in claims}
+            elif not network.is_offline():
+                self._background.request(unsettled, open_lock)
         except ProblemError as error:
             self.site.problems.append(error.problem)
             return {claim: judge(claim, None) for claim in claims}
-        verdicts = {claim: judge(claim, lock) for claim in claims}
-        if not network.is_offline():
-            self._background.request([claim for claim in claims if verdicts[claim].wanted], open_lock)
         return verdicts
 
 

@@ -71,14 +71,14 @@ def read_prose(html: str) -> Reading:
     first_in_item = {_identity(spot.item): found for spot, found in reversed(list(zip(spots, sightings, strict=True)))}
     lists = [[_listed(item, first_in_item) for item in _items(each)] for each in tree.css("[data-reading-list]")]
     _mark(tree, spots, sightings)
-    return Reading(tree.body.inner_html or "" if spots else html, sightings, lists)
+    return Reading((tree.body.inner_html or "") if spots else html, sightings, lists)
 
 
 def read_front_matter(meta: Mapping[str, object]) -> list[Sighting]:
     """Themes show a title or a description, and a note may name its source here."""
     values = (item for value in meta.values() for item in (value if isinstance(value, list) else [value]))
     return [
-        Sighting(ids=[mention.eprint.id], titles=[], fragment=text[mention.start : mention.end])
+        Sighting(ids=[mention.eprint.id], titles=[], fragment=_as_written(text, mention))
         for text in values
         if isinstance(text, str)
         for mention in _mentions(text)
@@ -99,7 +99,7 @@ def _spots(body: LexborNode) -> Iterator[_Spot]:
         node, item, is_annotation = stack.pop()
         if node.is_text_node:
             text = node.text_content or ""
-            yield from (_Spot(node, [m.eprint], text[m.start : m.end], item, m) for m in _mentions(text))
+            yield from (_Spot(node, [m.eprint], _as_written(text, m), item, m) for m in _mentions(text))
             continue
         if not node.is_element_node or node.tag in _NOT_PROSE:
             continue
@@ -125,11 +125,15 @@ def _mentions(text: str) -> list[Mention]:
     return list(mentions(text)) if "arxiv" in text.lower() else []
 
 
+def _as_written(text: str, mention: Mention) -> str:
+    return text[slice(*_extent(text, mention, 0))]
+
+
 def _in_link(link: LexborNode, item: LexborNode | None) -> Iterator[_Spot]:
     found = [(m, text) for text in (link.attributes["href"] or "", _own_text(link)) for m in _mentions(text)]
     if found:
         first, text = found[0]
-        yield _Spot(link, list(dict.fromkeys(m.eprint for m, _ in found)), text[first.start : first.end], item)
+        yield _Spot(link, list(dict.fromkeys(m.eprint for m, _ in found)), _as_written(text, first), item)
 
 
 def _own_text(element: LexborNode) -> str:
@@ -170,12 +174,15 @@ def _is_title(quoted: str) -> bool:
     return bool(rest) and not first.islower() and any(map(str.isalnum, first))
 
 
-def _items(element: LexborNode) -> Iterator[LexborNode]:
-    for child in element.iter():
-        if child.tag == "li":
-            yield child
-        elif child.is_element_node and "data-reading-list" not in child.attributes:
-            yield from _items(child)
+def _items(reading_list: LexborNode) -> Iterator[LexborNode]:
+    """Those of the outermost lists."""
+    stack = list(reading_list.iter())[::-1]
+    while stack:
+        node = stack.pop()
+        if node.tag == "li":
+            yield node
+        elif node.is_element_node and "data-reading-list" not in node.attributes:
+            stack.extend(reversed(list(node.iter())))
 
 
 def _listed(item: LexborNode, sightings: dict[int, Sighting]) -> ListedItem:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 
 # Letters that Unicode does not take apart, and marks that stand inside a word.
@@ -11,13 +12,16 @@ _GREEK = {
     for code in range(ord("α"), ord("ω") + 1)
 }
 _SPELT_OUT = str.maketrans(_LETTERS | _GREEK | dict.fromkeys("'’ʼ‘`´", "") | {"&": " and ", "+": " plus "})
+_WORD = re.compile(r"[^\W_]+")
 _DIGRAPHS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 
 
 def words(text: str) -> list[str]:
     """In lower case, without accents or punctuation."""
     plain = unicodedata.normalize("NFKD", text.replace("´", "")).casefold().translate(_SPELT_OUT)
-    return "".join(c if c.isalnum() else "" if unicodedata.combining(c) else " " for c in plain).split()
+    if not plain.isascii():
+        plain = "".join(character for character in plain if not unicodedata.combining(character))
+    return _WORD.findall(plain)
 
 
 def with_digraphs(text: str) -> str:

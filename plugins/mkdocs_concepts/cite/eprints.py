@@ -33,7 +33,7 @@ _PARTS = re.compile(
     r"(?:(?P<archive>[a-z-]+)(?:\.[a-z-]+)?/)?(?P<yymm>[0-9]{4})(?P<dot>\.?)(?P<number>[0-9]+)(?P<version>v[0-9]{1,4})?"
 )
 _UNLABELLED = re.compile(rf"[0-9]{{4}}\.[0-9]{{4,6}}(?:v[0-9]+)?|(?:{_ARCHIVES.pattern})(?:\.[a-z-]+)?/\w+", _FLAGS)
-_SUBJECT = re.compile(r"\s*\[[\w.,\s-]*\]$")
+_SUBJECT = re.compile(r"\s?\[[\w.,\s-]*\]$")
 _LATEX_GAP = re.compile(r"\\[a-zA-Z]+|\\[ ,]|\}\{|~")
 
 _OWN_FIELDS = ("eprint", "arxivid", "arxiv")
@@ -107,7 +107,7 @@ def mentions(text: str) -> Iterator[Mention]:
 
 def read_identifier(value: str) -> Eprint:
     """Read a value that is meant to be one identifier: bare, labelled, an address or a DOI."""
-    value = _SUBJECT.sub("", value.strip())
+    value = _SUBJECT.sub("", value.strip()).rstrip()
     return next((mention.eprint for mention in mentions(value)), None) or parse_identifier(value)
 
 
