@@ -34,6 +34,9 @@ def test_what_only_notes_use_is_withheld(project, monkeypatch):
     project.write("docs/raw/book.ipynb", notebook(("code", 'open("../data/canary-भारत.txt")')))
     for path in ("demo/canary.png", "img/canary-included.png", "img/canary-cover.png", "data/canary-भारत.txt"):
         project.write(f"docs/{path}", "bytes")
+    project.write("docs/raw/run.ipynb", notebook(inputs=["docs/runs/*.csv", "../samples/"]))
+    project.write("docs/runs/canary.csv", "1")
+    project.write("docs/samples/deep/canary.txt", "1")
     project.write("docs/idea.pdf", "canary, an export")
     project.write("docs/library.bib", "@misc{a, annote={canary}}")
     build = project.build(strict=True)

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from tests.notes.leaks import DRAFT, PLAIN_THEME, leaks, notebook
+from tests.notes.leaks import DRAFT, PLAIN_THEME, leaks, notebook, places
 from tests.support.project import Build
 
 PLUGINS = [
@@ -16,7 +16,10 @@ PLUGINS = [
     "concepts-cite",
     "concepts-arxiv",
     "concepts-tokens",
+    "concepts-pages",
     {"mkdocs-jupyter": {"include_source": True}},
+    "concepts-notebooks",
+    "concepts-cache",
 ]
 EXTENSIONS = ["attr_list", "pymdownx.snippets"]
 # The identifier and the first token of " giraffe" are secrets that cannot be spelt "canary".
@@ -182,6 +185,20 @@ def test_a_dirty_build_after_pages_became_notes(site):
     (site.root / "docs/canarymoved.md").rename(site.root / "docs/raw/canarymoved.md")
     site.write("docs/careless.md", "[x](later.md)\n\n--8<-- 'docs/later.md'")
     assert leaks(site.build(dirty=True), SECRETS + "|later/") == []
+
+
+def test_a_cached_page_whose_target_became_a_note(site):
+    site.write("docs/ideas/canary.md", "# canarylater")
+    site.write("docs/link.md", "[x](ideas/canary.md)")
+    site.write("docs/html.md", '<a href="../ideas/canary/">x</a>')
+    site.write("docs/include.md", "--8<-- 'docs/ideas/canary.md'")
+    site.write("docs/figure.md", "```tokens\n---\nfile: docs/ideas/canary.md\n---\n```")
+    assert leaks(site.build(strict=True))
+    site.write("docs/ideas/.meta.yml", "draft: true")  # None of the five pages changes.
+    for _ in ("from a stale cache", "from a fresh one"):
+        build = site.build()
+        assert leaks(build, SECRETS) == []
+        assert places(build) == ["docs/figure.md:1", "docs/html.md:1", "docs/include.md:1", "docs/link.md:1"]
 
 
 def test_careless_public_pages(site):

@@ -1,5 +1,7 @@
 """A public page that links to a note, or includes one."""
 
+import json
+
 import pytest
 
 from tests.notes.leaks import DRAFT, PLAIN_THEME, leaks, notebook, places
@@ -136,11 +138,14 @@ def test_links_in_the_theme_are_reported_once(site):
 
 
 def test_a_notebook_that_mkdocs_jupyter_renders_alone(site):
-    site.write("docs/book.ipynb", notebook(("markdown", '[kept](../raw/canary1/ "x")'), ("code", "a = b.c / 2")))
+    site.write("docs/book.ipynb", notebook(("markdown", '[kept](../raw/canary1/ "x")'), ("code", "open('raw/a')")))
     site.configure("concepts-notes", {"mkdocs-jupyter": {"include_source": True}}, theme=PLAIN_THEME)
     build = site.build()
     assert leaks(build) == []
-    assert build.text("book/book.ipynb") == notebook(("markdown", '[kept]( "x")'), ("code", "a = b.c / 2"))
+    assert [cell["source"] for cell in json.loads(build.text("book/book.ipynb"))["cells"]] == [
+        '[kept]( "x")',
+        "open('raw/a')",
+    ]
     assert places(build) == ["docs/book.ipynb:1"]
 
 

@@ -102,6 +102,7 @@ def test_doubt_withholds_the_page_and_names_the_cause(mark_of, text, line, cause
         ("a.ipynb", notebook(("raw", DRAFT), draft=False), True),
         ("a.ipynb", notebook(("code", "draft = True")), False),
         ("a.ipynb", notebook(), False),
+        ("a.ipynb", '{"nbformat": 3, "worksheets": [{"cells": [{"cell_type": "code", "input": "1"}]}]}', False),
         ("a.py", "# ---\n# jupyter:\n#   draft: true\n# ---\n\n# %%\n1\n", True),
         ("a.py", "#!/usr/bin/env python\n# %% [raw]\n# ---\n# draft: true\n# ---\n", True),
         ("a.py", "# ---\n# Usage: run: this\n# ---\ndraft = True\n", False),

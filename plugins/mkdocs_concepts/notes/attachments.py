@@ -6,7 +6,10 @@ counts as a note's when the note's source names it at all, and as public only wh
 
 from __future__ import annotations
 
+import glob
+import itertools
 import json
+import os
 import posixpath
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -20,6 +23,7 @@ from mkdocs.exceptions import MkDocsException
 
 from mkdocs_concepts.files import shown_path
 from mkdocs_concepts.notes.addresses import Addresses, output_folder, source_folder
+from mkdocs_concepts.notes.marks import Mark
 from mkdocs_concepts.notes.markup import markup_of
 from mkdocs_concepts.notes.mentions import Mentions
 from mkdocs_concepts.notes.selection import Selection, folded, is_backup
@@ -64,7 +68,8 @@ def only_used_by_notes(site: Site, selection: Selection, addresses: Addresses, f
     of_notes = _left_beside_notes(attachments, selection)
     for uri, note in selection.private.items():
         of_notes |= uses_of(note, loosely=True)
-        of_notes |= mentions.find("\n".join(data_files(site).get(uri, ())), [""], loosely=True)
+        inputs = selection.marks.get(uri, Mark()).meta.get("inputs")
+        of_notes.update(_declared(_strings([inputs, data_files(site).get(uri)]), note, site))
     of_notes = _with_all_they_use(of_notes, attachments, partial(uses_of, loosely=True))
     if not of_notes:
         return []
@@ -97,6 +102,16 @@ def text_of(file: File) -> str:
         with suppress(ValueError, RecursionError):
             return "\n".join(_strings(json.loads(text)))
     return text
+
+
+def _declared(patterns: Iterable[str], notebook: File, site: Site) -> Iterator[str]:
+    """A notebook's declared data: files, folders and globs, from the folder of mkdocs.yml or from its own."""
+    docs = Path(site.config.docs_dir)
+    for pattern, folder in itertools.product(patterns, (site.root, docs / source_folder(notebook))):
+        for name in {pattern, *glob.glob(pattern, root_dir=folder, recursive=True)}:
+            path = Path(os.path.normpath(folder / name))
+            if path.is_relative_to(docs) and path != docs:
+                yield from (shown_path(each, docs) for each in (path.rglob("*") if path.is_dir() else [path]))
 
 
 def _left_beside_notes(attachments: Iterable[str], selection: Selection) -> set[str]:

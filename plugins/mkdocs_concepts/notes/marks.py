@@ -80,6 +80,11 @@ def mark_of_markdown(text: str, shown_as: str) -> Mark:
     return mark if mark.draft else _stray_mark(text, body_start, shown_as) or mark
 
 
+def cells_of(notebook: Mapping[str, Any]) -> list[Any]:
+    """Format 3 keeps the cells in worksheets."""
+    return [cell for sheet in notebook.get("worksheets") or [notebook] for cell in sheet["cells"]]
+
+
 def means_draft(meta: Mapping[str, Any]) -> bool:
     return bool(_mark_of_meta(meta, Place("")).draft)
 
@@ -153,8 +158,8 @@ def _mark_of_notebook(text: str, shown_as: str) -> Mark:
     remedy = "Restore it, or open and save it in Jupyter."
     try:
         notebook = json.loads(text)
-        own = _mark_of_meta(notebook.get("metadata", {}), Place(shown_as))
-        cells = [(cell["cell_type"], "".join(cell["source"])) for cell in notebook["cells"]]
+        own = _mark_of_meta(notebook.get("metadata") or {}, Place(shown_as))
+        cells = [(cell["cell_type"], "".join(cell.get("source") or "")) for cell in cells_of(notebook)]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         place = Place(shown_as, getattr(error, "lineno", 1))
         return replace(_doubt("The file is not a Jupyter notebook", remedy, place), is_text=False)

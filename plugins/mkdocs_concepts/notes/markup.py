@@ -26,7 +26,8 @@ _WORD_OF_CODE = re.compile(r"""[^\s"'`()<>\[\]{},;=]+""")
 _END_OF_LINK = re.compile(r"</a\s*>|(?=<a\b)|\Z", re.IGNORECASE)
 # One pattern each, because a pattern that starts with plain text is found many times faster.
 _LINK_VALUES = [re.compile(f"{name}{_VALUE}") for name in ("href", "src", "content")]
-_BREAKS = bytes.maketrans(b"\"'`()<>[]{},=", b" " * 13)
+_PATH_ENDS = [re.compile(rb"/[^ ]*"), re.compile(rb"\.\w[^ ]*")]
+_BREAKS = bytes.maketrans(b"\"'`()<>[]{},=\t\r\n", b" " * 16)
 
 
 def link_values(page: str) -> set[str]:
@@ -36,8 +37,9 @@ def link_values(page: str) -> set[str]:
 
 def path_words(page: str) -> set[str]:
     """Whatever looks like a path, in any attribute, comment, script or style."""
-    words = set(page.encode(errors="replace").translate(_BREAKS).split())
-    return {word.decode() for word in words if b"/" in word or b"." in word[:-1]}
+    words = page.encode(errors="replace").replace(b"</", b" ").translate(_BREAKS)
+    ends = {match.end() for pattern in _PATH_ENDS for match in pattern.finditer(words)}
+    return {words[words.rfind(b" ", 0, end) + 1 : end].decode() for end in ends}
 
 
 def without_addresses(page: str, is_private: IsPrivate) -> tuple[str, list[str]]:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
+import hashlib
 import os
 import posixpath
 import re
-from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +15,7 @@ from mkdocs.structure.toc import get_toc
 from mkdocs_concepts import templating
 from mkdocs_concepts.files import shown_path
 from mkdocs_concepts.locate import Source, locate, placed
-from mkdocs_concepts.notes import attachments, markup
+from mkdocs_concepts.notes import attachments, markup, sources
 from mkdocs_concepts.notes.addresses import Addresses, output_folder, source_folder
 from mkdocs_concepts.notes.extension import VETTED_READS, link_problem
 from mkdocs_concepts.problems import Problem, report
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
     from mkdocs_concepts.site import Rendered, Site
 
 _MOST_FILES_NAMED = 20
-_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 
 
 class Production:
@@ -59,27 +57,17 @@ class Production:
             if target(address) not in self._reported:  # A theme repeats itself on every page.
                 self._reported.add(target(address))
                 written = re.sub(r"^[./]*/", "", address)
-                sources = [*(self._site.sources(rendered) if rendered else ()), *self._theme_sources()]
-                report(placed([link_problem(written, is_removed=True)], sources))
+                searched = [*(self._site.sources(rendered) if rendered else ()), *self._theme_sources()]
+                report(placed([link_problem(written, is_removed=True)], searched))
         return output
 
     def clean_notebook_sources(self) -> None:
         """A notebook's source, offered beside its page, has the links that the page has lost. Those are reported."""
         for rendered in self._site.public_pages():
             file = rendered.page.file
-            copy = Path(file.abs_dest_path).with_name(posixpath.basename(file.src_uri))
-            if copy.suffix in {".ipynb", ".py"} or hasattr(rendered.page, "nb_url"):
-                self._clean_source(copy, file)
-
-    def _clean_source(self, copy: Path, file: File) -> None:
-        original = copy.read_text("utf-8-sig") if copy.is_file() else ""
-        clean = partial(markup.code_without_addresses, is_private=self._test_from(file))
-        if copy.suffix == ".ipynb":
-            cleaned = _JSON_STRING.sub(lambda string: _cleaned_json_string(string[0], clean), original)
-        else:
-            cleaned = clean(original)
-        if cleaned != original:
-            copy.write_text(cleaned, "utf-8")
+            if getattr(rendered.page, "nb_url", None):
+                copy = Path(file.abs_dest_path).with_name(posixpath.basename(file.src_uri))
+                sources.clean_copy(copy, self._test_from(file))
 
     def _withhold_if_made_from_notes(self, rendered: Rendered) -> None:
         """What a page made of a file that it read, as a notebook does of its data, cannot be told from the rest."""
@@ -138,7 +126,11 @@ class Production:
 
     def _has_address(self, text: str, file: File) -> bool:
         """Many times quicker than taking the markup apart, which few pages need."""
-        return self._any_private(markup.link_values(text) | markup.path_words(text), self._test_from(file))
+        key = hashlib.sha256(text.encode(errors="replace")).hexdigest()
+        written = self._site.remember(
+            f"notes.addresses:{file.src_uri}", key, lambda: sorted(markup.link_values(text) | markup.path_words(text))
+        )
+        return self._any_private(set(written), self._test_from(file))
 
     def _any_private(self, written: set[str], target: markup.IsPrivate) -> bool:
         suspects = self._addresses.suspects(written)
@@ -147,18 +139,13 @@ class Production:
     def _test_from(self, file: File) -> partial[str]:
         return partial(self._addresses.target, folders=(output_folder(file), source_folder(file)))
 
-    def _report(self, removed: list[str], file: File, sources: list[Source]) -> None:
+    def _report(self, removed: list[str], file: File, searched: list[Source]) -> None:
         self._reported.update(map(self._test_from(file), removed))
-        self._site.problems += placed((link_problem(address, is_removed=True) for address in removed), sources)
+        self._site.problems += placed((link_problem(address, is_removed=True) for address in removed), searched)
 
     def _theme_sources(self) -> list[Source]:
         config, root = self._site.config, self._site.root
         templates = sorted(Path(config.theme.custom_dir).rglob("*.html")) if config.theme.custom_dir else []
         paths = [path for path in [Path(config.config_file_path or "mkdocs.yml"), *templates] if path.is_file()]
-        sources = [Source(shown_path(path, root), path.read_text("utf-8", "replace")) for path in paths]
-        return sources or [Source("mkdocs.yml", "")]
-
-
-def _cleaned_json_string(string: str, clean: Callable[[str], str]) -> str:
-    text = json.loads(string)
-    return string if (cleaned := clean(text)) == text else json.dumps(cleaned)
+        found = [Source(shown_path(path, root), path.read_text("utf-8", "replace")) for path in paths]
+        return found or [Source("mkdocs.yml", "")]
