@@ -35,8 +35,8 @@ def test_the_sites_own_styles_come_after_ours(project):
     site_with_include(project)
     build = project.build()
     styles = [link.attributes["href"] for link in build.html().css("link[rel=stylesheet]")]
-    assert styles[-2:] == ["assets/concepts/base.css", "mine.css"]
-    assert "assets/concepts/base.css" in build.files()
+    assert styles[-2:] == ["assets/concepts/concepts.css", "mine.css"]
+    assert "assets/concepts/concepts.css" in build.files()
 
 
 def test_serve_follows_an_include_that_is_made_changed_and_made_again(project):

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
 SITE_FOLDER = "assets/concepts"
-BASE_STYLE = "base.css"
+STYLESHEET = f"{SITE_FOLDER}/concepts.css"
+_COMMENT_OR_INDENT = re.compile(r"/\*.*?\*/|^\s+", re.DOTALL | re.MULTILINE)
 
 
 def source_path(asset: str) -> Path:
-    """Where an asset such as "cite/preview.js" or "base.css" is in the package."""
+    """Where an asset such as "cite/preview.js" is in the package."""
     feature, _, name = asset.rpartition("/")
     return PACKAGE / feature / "static" / name
 
@@ -25,9 +27,12 @@ def of_feature(feature: str) -> Iterator[str]:
         yield f"{feature}/{path.name}"
 
 
-def inline_styles(assets: Iterable[str]) -> str:
+def joined_styles(assets: Iterable[str]) -> str:
+    """The shared style, then the styles among `assets`. A `url()` in them starts from `SITE_FOLDER`."""
+    styles = ["base.css", *sorted(asset for asset in assets if asset.endswith(".css"))]
+    return _COMMENT_OR_INDENT.sub("", "".join(source_path(style).read_text("utf-8") for style in styles))
+
+
+def inline_styles(assets: Collection[str]) -> str:
     """The styles among `assets` as one element, for builders that publish no files for us."""
-    styles = [asset for asset in assets if asset.endswith(".css")]
-    if not styles:
-        return ""
-    return "\n<style>" + "".join(source_path(s).read_text("utf-8") for s in [BASE_STYLE, *styles]) + "</style>"
+    return f"\n<style>{joined_styles(assets)}</style>" if any(asset.endswith(".css") for asset in assets) else ""

@@ -89,10 +89,13 @@ def _find(fragment: str, text: str, start: int = 0) -> Iterator[re.Match[str]]:
     parts = [_GAP.join(map(re.escape, part.split())) for part in _PLACEHOLDER.split(head) if part.strip()]
     if not parts:
         return iter(())
-    before = r"(?<![^\W_])" if head[0].isalnum() else ""
+    if head[0].isalnum():
+        # The look-behind follows the first word, so that `re` can still scan for a literal.
+        word = _PLACEHOLDER.split(head)[0].split()[0]
+        parts[0] = parts[0].replace(re.escape(word), rf"{re.escape(word)}(?<![^\W_].{{{len(word)}}})", 1)
     after = r"(?![^\W_])" if head[-1].isalnum() and len(head) < _LONGEST_FRAGMENT else ""
     # Atomic groups keep a fragment with many placeholders from backtracking.
-    pattern = before + parts[0] + "".join(f"(?>.{{0,{_LONGEST_FRAGMENT}}}?{part})" for part in parts[1:]) + after
+    pattern = parts[0] + "".join(f"(?>.{{0,{_LONGEST_FRAGMENT}}}?{part})" for part in parts[1:]) + after
     return re.compile(pattern, re.DOTALL).finditer(text, start)
 
 

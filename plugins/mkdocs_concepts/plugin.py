@@ -82,7 +82,8 @@ class SharedEvents(BasePlugin[LegacyConfig]):
             self._is_configuring = True
             self.site = Site(config, command=command)
             self.site.add_extension("mkdocs_concepts.extension")
-            self.site.add_assets([assets.BASE_STYLE])
+            if assets.STYLESHEET not in config.extra_css:
+                config.extra_css.insert(0, assets.STYLESHEET)  # Before the author's, so that theirs win.
             templating.use_overrides(config.theme.custom_dir)
             if config.theme.custom_dir:
                 self.site.watched.add(Path(config.theme.custom_dir))
@@ -94,10 +95,13 @@ class SharedEvents(BasePlugin[LegacyConfig]):
     # Late, so that plugins which look through the files do not meet ours.
     @event_priority(-90)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        for asset in self.site.published_assets:
-            uri, source = assets.site_path(asset), str(assets.source_path(asset))
+        published = self.site.published_assets
+        sources: dict[str, dict[str, Any]] = {assets.STYLESHEET: {"content": assets.joined_styles(published)}}
+        for asset in sorted(asset for asset in published if not asset.endswith(".css")):
+            sources[assets.site_path(asset)] = {"abs_src_path": str(assets.source_path(asset))}
+        for uri, source in sources.items():
             if files.get_file_from_path(uri) is None:  # A site's own file of that name replaces ours.
-                files.append(File.generated(config, uri, abs_src_path=source, inclusion=InclusionLevel.INCLUDED))
+                files.append(File.generated(config, uri, inclusion=InclusionLevel.INCLUDED, **source))
 
     # First, so that the record exists for every other event of the page.
     @event_priority(1000)

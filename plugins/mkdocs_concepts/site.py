@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from mkdocs.utils import get_relative_url
 
-from mkdocs_concepts import assets
 from mkdocs_concepts.facts import Facts, file_fingerprint
 from mkdocs_concepts.files import read_text, shown_path
 from mkdocs_concepts.locate import Source, placed
@@ -56,7 +55,7 @@ class Site:
         """For each kind of input in `Facts.inputs`, what gives a named input's fingerprint today."""
         self.watched: set[Path] = set()
         """Absolute files, folders and globs for `serve` to watch, besides the files that pages read."""
-        self.published_assets: list[str] = []
+        self.published_assets: set[str] = set()
         self.memory: Callable[[str, str, Callable[[], Any]], Any] = lambda _name, _key, compute: compute()
         """concepts-cache replaces this. See `remember`."""
 
@@ -76,16 +75,8 @@ class Site:
             self.config.mdx_configs[name] = {**self.config.mdx_configs.get(name, {}), **options}
 
     def add_assets(self, names: Iterable[str]) -> None:
-        """Publish assets and link their styles on every page. A script loads only where `Facts.needs` names it."""
-        for name in names:
-            if name in self.published_assets:
-                continue
-            self.published_assets.append(name)
-            path = assets.site_path(name)
-            if name.endswith(".css") and path not in self.config.extra_css:
-                # After ours and before the author's, so that theirs win.
-                ours = sum(style.startswith(assets.SITE_FOLDER) for style in self.config.extra_css)
-                self.config.extra_css.insert(ours, path)
+        """Publish assets. Styles join the one stylesheet, and a script loads only where `Facts.needs` names it."""
+        self.published_assets.update(names)
 
     def remember(self, name: str, key: str, compute: Callable[[], Json]) -> Json:
         """`compute()`, which returns plain JSON and depends on `key` alone. concepts-cache keeps it between builds."""

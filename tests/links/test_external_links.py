@@ -75,8 +75,18 @@ def statuses(results):
 
 def test_each_answer_gets_its_status(project, check, other):
     good = ["200", "429-200", "503-200", "to//200?moved", "endless"]
-    bad = {"404": "broken", "410": "broken", "to//404?moved": "broken", "loop": "broken", "403": "blocked",
-           "999": "blocked", "429": "unknown", "500": "unknown", "stall": "unknown", "to/ftp://127.0.0.1/a": "unknown"}  # fmt: skip
+    bad = {
+        "404": "broken",
+        "410": "broken",
+        "to//404?moved": "broken",
+        "loop": "broken",
+        "403": "blocked",
+        "999": "blocked",
+        "429": "unknown",
+        "500": "unknown",
+        "stall": "unknown",
+        "to/ftp://127.0.0.1/a": "unknown",
+    }
     link_to(project, *(other.url + path for path in [*good, *bad]))
     status, results = check("site", *EXTERNAL, "--timeout", "2", env=ONLINE)
     assert (status, statuses(results)) == (1, bad)
