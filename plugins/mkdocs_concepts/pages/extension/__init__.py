@@ -1,0 +1,59 @@
+"""Maths, depths, callouts, numbered sections and cross-references, as a Markdown extension."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from markdown import Extension, Markdown
+from markdown.preprocessors import Preprocessor
+
+from mkdocs_concepts.extension import record_facts
+from mkdocs_concepts.pages.dollars import MAY_HAVE_MATHS
+from mkdocs_concepts.pages.extension import depths, links, maths, sections
+from mkdocs_concepts.pages.extension.page import settings_of
+
+
+class PagesExtension(Extension):
+    def __init__(self, **options: Any) -> None:
+        self.config = {
+            "maths": [True, "Whether dollar signs mark maths."],
+            "macros": [{}, "LaTeX commands for every page."],
+            "twins": [True, "Whether the site has Markdown twins to link to."],
+        }
+        super().__init__(**options)
+
+    def extendMarkdown(self, md: Markdown) -> None:
+        record_facts(md)
+        if self.getConfig("maths") and "$" not in md.ESCAPED_CHARS:
+            md.ESCAPED_CHARS.append("$")
+        # After includes (32), and before fences and raw HTML are put aside with the Markdown that is inside them.
+        md.preprocessors.register(_OnDemand(md, self.getConfigs()), "concepts-pages", 31.5)
+
+
+class _OnDemand(Preprocessor):
+    """Turns on only what the page may use, since each processor slows every paragraph."""
+
+    def __init__(self, md: Markdown, options: dict[str, Any]) -> None:
+        super().__init__(md)
+        self._options = options
+
+    def run(self, lines: list[str]) -> list[str]:
+        md, settings = self.md, settings_of(self.md)
+        text = "\n".join([*lines, settings["abstract"]])
+        if self._options["maths"] and MAY_HAVE_MATHS.search(text):
+            maths.register(md, self._options["macros"])
+        if "///" in text or settings["abstract"]:
+            from mkdocs_concepts.pages.extension import blocks
+
+            blocks.register(md)
+        if settings["kind"] == "paper":
+            sections.register(md)
+        if "depth" in text:
+            depths.register(md)
+        if "[](#" in text or "twin" in text:
+            links.register(md, has_twins=self._options["twins"])
+        return lines
+
+
+def makeExtension(**options: Any) -> PagesExtension:
+    return PagesExtension(**options)

@@ -1,0 +1,59 @@
+"""Sections marked {depth=N}, and the control that chooses among them."""
+
+from __future__ import annotations
+
+from xml.etree.ElementTree import Element
+
+from markdown import Markdown
+from markdown.treeprocessors import Treeprocessor
+
+from mkdocs_concepts import templating
+from mkdocs_concepts.extension import facts_of
+from mkdocs_concepts.pages.extension.page import LEVELS, raw_block, report
+from mkdocs_concepts.problems import Problem
+
+_DEPTHS = ("1", "2", "3", "4", "5")
+
+
+def register(md: Markdown) -> None:
+    # After sections are numbered (4.5), which looks only at the top level.
+    md.treeprocessors.register(_Depths(md), "concepts-depths", 3)
+
+
+class _Depths(Treeprocessor):
+    def run(self, root: Element) -> None:
+        top = set(root)
+        for heading in (element for element in root.iter() if element.tag in LEVELS and "depth" in element.attrib):
+            if problem := _fault(heading, is_at_top=heading in top):
+                report(self.md, problem, f"depth={heading.attrib.pop('depth') or ''}")
+        sections = _wrap(root)
+        depths = sorted({int(section.attrib["data-depth"]) for section in sections})
+        if len(depths) > 1:
+            chooser = raw_block(self.md, templating.render("pages/depths.html", depths=depths))
+            root.insert(list(root).index(sections[0]), chooser)
+            facts_of(self.md).needs("pages/depths.js")
+
+
+def _fault(heading: Element, *, is_at_top: bool) -> Problem | None:
+    if heading.get("depth") not in _DEPTHS:
+        return Problem(f"There is no depth '{heading.get('depth')}'.", "Use 1, 2, 3, 4 or 5.")
+    if not is_at_top:
+        return Problem("A depth cannot start inside another block.", "Move the heading out of it.")
+    return None
+
+
+def _wrap(root: Element) -> list[Element]:
+    """Put each depth, up to the next heading of its level, in a section."""
+    sections: list[Element] = []
+    holders: list[tuple[int, Element]] = [(0, root)]
+    children, root[:] = list(root), []
+    for child in children:
+        level = 1 if child.get("class") == "footnote" else LEVELS.get(child.tag)
+        while level and holders[-1][0] >= level:
+            holders.pop()
+        if level and (depth := child.attrib.pop("depth", None)):
+            sections.append(Element("section", {"class": "concepts-depth", "data-depth": depth}))
+            holders[-1][1].append(sections[-1])
+            holders.append((level, sections[-1]))
+        holders[-1][1].append(child)
+    return sections

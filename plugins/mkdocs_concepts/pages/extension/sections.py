@@ -1,0 +1,66 @@
+"""Numbers a paper's sections."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from string import ascii_uppercase
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from markdown import Markdown
+from markdown.treeprocessors import Treeprocessor
+
+from mkdocs_concepts.pages.extension.page import LEVELS, words_of
+
+_NEVER_NUMBERED = re.compile("abstract|acknowledge?ments?|references|bibliography|works cited|sources", re.IGNORECASE)
+
+
+def register(md: Markdown) -> None:
+    # After the contents (5) have made the ids, so that an address does not change when a section moves.
+    md.treeprocessors.register(_Sections(md), "concepts-sections", 4.5)
+
+
+class _Sections(Treeprocessor):
+    def run(self, root: Element) -> None:
+        contents = {entry["id"]: entry for entry in _flattened(getattr(self.md, "toc_tokens", []))}
+        for heading, number in list(self._numbered(root)):
+            mark = Element("span", {"class": "concepts-number"})
+            mark.text, mark.tail, heading.text = number, f" {heading.text or ''}", None
+            heading.insert(0, mark)
+            if entry := contents.get(heading.get("id")):
+                entry["name"] = f"{number}\N{EN SPACE}{entry['name']}"
+
+    def _numbered(self, root: Element) -> Iterator[tuple[Element, str]]:
+        # The level of the last heading at each depth, and its count. A skipped level leaves no zero in the number.
+        counts: list[tuple[int, int]] = []
+        unnumbered_level = None
+        is_appendix = False
+        for heading in (child for child in root if child.tag in {"h2", "h3", "h4"}):
+            level, classes = LEVELS[heading.tag], heading.get("class", "").split()
+            # attr_list reads Pandoc's {-} as an attribute.
+            is_exempt = "-" in heading.attrib or "unnumbered" in classes
+            heading.attrib.pop("-", None)
+            if unnumbered_level is not None and level > unnumbered_level:
+                continue
+            is_exempt = is_exempt or (level == 2 and bool(_NEVER_NUMBERED.fullmatch(words_of(self.md, heading))))
+            unnumbered_level = level if is_exempt else None
+            if is_exempt:
+                continue
+            if "appendix" in classes and not is_appendix:
+                counts, is_appendix = [], True
+            count = 0
+            while counts and counts[-1][0] >= level:
+                count = counts.pop()[1]
+            counts.append((level, count + 1))
+            parts = [str(count) for _, count in counts]
+            if is_appendix:
+                repeats, letter = divmod(counts[0][1] - 1, len(ascii_uppercase))
+                parts[0] = ascii_uppercase[letter] * (repeats + 1)
+            yield heading, ".".join(parts)
+
+
+def _flattened(entries: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    for entry in entries:
+        yield entry
+        yield from _flattened(entry["children"])

@@ -1,0 +1,160 @@
+"""What a page says about itself, checked."""
+
+from __future__ import annotations
+
+import datetime
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import yaml
+
+from mkdocs_concepts.byline import as_date, long_date, read_byline
+from mkdocs_concepts.pages.licences import Licence, as_licence
+from mkdocs_concepts.problems import Place, Problem, ProblemError, did_you_mean
+
+KINDS = ("concept", "lesson", "paper", "notebook")
+SETTINGS = "pages.settings"
+"""The fact, and the kind of input, by which the Markdown extension gets the front matter that it needs."""
+
+_MISSPELT = {"require": "requires", "prerequisites": "requires", "asof": "as_of", "type": "kind"}
+_UNREAD = re.compile(r"(?P<gap>\s*)---[ \t]*\r?\n(?P<block>\s*[\w-]+:.*?\n)(?:---|\.\.\.)[ \t]*\r?$", re.S | re.M)
+_Value = TypeVar("_Value")
+
+
+@dataclass(frozen=True)
+class FrontMatter:
+    kind: str = ""
+    title: str = ""
+    description: str = ""
+    authors: tuple[str, ...] = ()
+    date: datetime.date | None = None
+    has_own_byline: bool = False
+    licence: Licence | None = None
+    image: str = ""
+    has_furniture: bool = True
+    layer: str = ""
+    requires: tuple[str, ...] = ()
+    as_of: str = ""
+    abstract: str = ""
+    problems: tuple[Problem, ...] = ()
+
+    @property
+    def settings(self) -> dict[str, str]:
+        return {"kind": self.kind, "as_of": self.as_of, "abstract": self.abstract}
+
+
+def read_front_matter(meta: Mapping[str, Any], defaults: FrontMatter) -> FrontMatter:
+    """A wrong value is left out and reported, and the rest still counts."""
+    if not meta:
+        return defaults
+    typed = {re.sub("[- ]", "_", str(key).lower()).replace("licence", "license"): key for key in meta}
+    byline = read_byline(meta)
+    problems = list(byline.problems)
+
+    def read(name: str, convert: Callable[[Any], _Value], default: _Value) -> _Value:
+        if name not in typed or meta[typed[name]] is None:
+            return default
+        try:
+            return convert(meta[typed[name]])
+        except ProblemError as error:
+            message = error.problem.message.replace("The value", f"`{typed[name]}`", 1)
+            problems.append(replace(error.problem, message=message, fragment=f"{typed[name]}:"))
+            return default
+
+    kind = read("kind", _as_kind, "")
+    for wrong, right in _MISSPELT.items():
+        # Other plugins have keys of their own, so only a page that is plainly ours is told.
+        if wrong in typed and right not in typed and (meta[typed[wrong]] in KINDS if right == "kind" else kind):
+            problems.append(
+                Problem(f"`{typed[wrong]}` does nothing.", f"Write `{right}`.", fragment=f"{typed[wrong]}:")
+            )
+    names_authors = "authors" in typed or "author" in typed
+    front = FrontMatter(
+        kind=kind,
+        title=read("title", _as_line, ""),
+        description=read("description", _as_line, ""),
+        authors=byline.authors if names_authors else defaults.authors,
+        date=byline.date,
+        has_own_byline=bool(byline.authors or byline.date),
+        licence=read("license", as_licence, defaults.licence),
+        image=read("image", _as_line, ""),
+        # A page with a template of its own, such as a post of Material's blog, has its own furniture too.
+        has_furniture=read("furniture", _as_flag, bool(kind) or "template" not in typed),
+        layer=read("layer", _as_line, ""),
+        requires=read("requires", _as_lines, ()),
+        as_of=read("as_of", _as_period, ""),
+        abstract=read("abstract", _as_text, "") if kind == "paper" else "",
+    )
+    return replace(front, problems=tuple(problems))
+
+
+def why_unread(markdown: str, path: str) -> Problem | None:
+    """MkDocs says nothing of front matter that it cannot read, and shows it as the page's text."""
+    if not (found := _UNREAD.match(markdown)):
+        return None
+    first_line = found["gap"].count("\n") + 2
+    try:
+        content = yaml.safe_load(found["block"])
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        if mark := getattr(error, "problem_mark", None):
+            line = min(mark.line, found["block"].count("\n") - 1)
+        else:  # YAML gives no place for a day that does not exist.
+            line = next((n for n, text in enumerate(found["block"].split("\n")) if _has_bad_value(text)), 0)
+        message = f"The front matter is not valid YAML ({getattr(error, 'problem', error)}), so all of it is ignored."
+        return Problem(message, "Correct it; a value with a colon needs quotes.", Place(path, first_line + line))
+    if found["gap"] and isinstance(content, dict):
+        return Problem("The front matter is ignored.", "Put its --- at the very start of the file.", Place(path))
+    return None
+
+
+def _has_bad_value(line: str) -> bool:
+    try:
+        with suppress(yaml.YAMLError, RecursionError):
+            yaml.safe_load(line)
+    except ValueError:
+        return True
+    return False
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, Mapping | list | bool):
+        raise ProblemError("The value is not text.", "Put it in quotes.")
+    return str(value).strip()
+
+
+def _as_line(value: Any) -> str:
+    return " ".join(_as_text(value).split())
+
+
+def _as_lines(value: Any) -> tuple[str, ...]:
+    items = [item for item in (value if isinstance(value, list) else [value]) if item not in (None, "")]
+    if any(isinstance(item, Mapping | list | bool) for item in items):
+        raise ProblemError("The value is not a list of pages.", "Write it as [tokens.md, embeddings.md].")
+    return tuple(dict.fromkeys(map(_as_line, items)))
+
+
+def _as_flag(value: Any) -> bool:
+    if str(value).lower() not in {"true", "false"}:
+        raise ProblemError("The value is neither true nor false.", "Write `furniture: false`, or leave it out.")
+    return str(value).lower() == "true"
+
+
+def _as_kind(value: Any) -> str:
+    if (kind := _as_line(value).lower()) not in KINDS:
+        raise ProblemError(f"There is no kind '{value}'.", did_you_mean(kind, KINDS) or "Use concept, lesson or paper.")
+    return kind
+
+
+def _as_period(value: Any) -> str:
+    """A year, a month or a day, in words."""
+    text = _as_line(value)
+    if re.fullmatch(r"[12]\d{3}", text):
+        return text
+    for pattern in ("%Y-%m", "%Y/%m", "%m/%Y", "%B %Y", "%b %Y"):
+        with suppress(ValueError):
+            return f"{datetime.datetime.strptime(text, pattern):%B %Y}"
+    date = as_date(value)
+    return long_date(date) if date else ""

@@ -1,0 +1,75 @@
+"""The tags that tell search engines, link previews and Google Scholar what a page is."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from mkdocs_concepts import templating
+from mkdocs_concepts.pages.articles import Article
+from mkdocs_concepts.pages.courses import Lesson
+
+_TYPES = {
+    "concept": "TechArticle",
+    "lesson": "LearningResource",
+    "paper": "ScholarlyArticle",
+    "notebook": "TechArticle",
+}
+
+
+@dataclass(frozen=True)
+class Publisher:
+    name: str
+    url: str
+    """Empty when the site has no `site_url`."""
+    description: str
+    language: str
+    has_twins: bool
+
+    def address(self, url: str) -> str:
+        return self.url and self.url + url
+
+
+def head_tags(article: Article, lesson: Lesson | None, site: Publisher, image: str, *, has_open_graph: bool) -> str:
+    is_home = article.url in {"", "index.html"}
+    description = article.front.description or article.digest["abstract"] or (site.description if is_home else "")
+    return templating.render(
+        "pages/head.html",
+        page=article,
+        site=site,
+        address=site.address(article.url),
+        description=description,
+        image=image,
+        has_open_graph=has_open_graph,
+        linked_data=_linked_data(article, lesson, site, description, image),
+    )
+
+
+def _linked_data(article: Article, lesson: Lesson | None, site: Publisher, about: str, image: str) -> dict[str, Any]:
+    front = article.front
+    data: dict[str, Any] = {
+        "@context": "https://schema.org",
+        "@type": _TYPES.get(article.kind, "WebPage"),
+        "name": article.title,
+        "headline": article.title,
+        "description": about,
+        "abstract": article.digest["abstract"],
+        "url": site.address(article.url),
+        "image": image,
+        "inLanguage": site.language,
+        "author": [{"@type": "Person", "name": name} for name in front.authors],
+        "datePublished": front.date and front.date.isoformat(),
+        "license": front.licence and (front.licence.url or {"@type": "CreativeWork", "name": front.licence.name}),
+        "timeRequired": f"PT{article.digest['minutes']}M",
+        "isPartOf": _filled({"@type": "WebSite", "name": site.name, "url": site.url}),
+    }
+    if lesson:
+        course = lesson.course
+        url = course.overview and site.address(course.overview.url)
+        data["isPartOf"] = _filled({"@type": "Course", "name": course.title or site.name, "url": url})
+        data |= {"learningResourceType": "lesson", "position": lesson.number}
+    return _filled(data)
+
+
+def _filled(data: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in data.items() if value}

@@ -1,0 +1,108 @@
+"""Which pages each page `requires`."""
+
+from __future__ import annotations
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from mkdocs_concepts.pages.articles import Article, complain, relative_to_docs
+from mkdocs_concepts.problems import Problem, ProblemError, did_you_mean
+
+if TYPE_CHECKING:
+    from mkdocs_concepts.site import Site
+
+_MOST_NAMED = 6
+
+
+def resolve(site: Site, articles: Sequence[Article], *, is_whole_site: bool) -> None:
+    """Fill in `requires`. What cannot be resolved is only reported, since its name may be a raw note's."""
+    if not any(article.front.requires for article in articles):
+        return
+    finder = _Finder(site, articles)
+    typed: dict[tuple[Article, Article], str] = {}
+    for article in articles:
+        for name in article.front.requires:
+            try:
+                needed = finder.find(name, article.folder)
+            except ProblemError as error:
+                if is_whole_site:
+                    complain(site, article.rendered, _at(name, error.problem.message, error.problem.remedy))
+                continue
+            if (article, needed) not in typed:
+                typed[article, needed] = name
+                article.requires.append(needed)
+    for article, needed, titles in list(_cycles(articles)):
+        article.requires.remove(needed)
+        message = f"The prerequisites form a cycle: {' → '.join(titles)}."
+        complain(site, article.rendered, _at(typed[article, needed], message, "Take one of them out of `requires`."))
+
+
+def ranks(articles: Iterable[Article]) -> dict[Article, int]:
+    """The length of the longest chain of prerequisites below each page."""
+    from graphlib import TopologicalSorter
+
+    rank: dict[Article, int] = {}
+    for article in TopologicalSorter({article: article.requires for article in articles}).static_order():
+        rank[article] = max((rank.get(needed, 0) + 1 for needed in article.requires), default=0)
+    return rank
+
+
+def _at(name: str, message: str, remedy: str) -> Problem:
+    # `locate` lets anything stand between the two sides of a placeholder, so a list of many lines is matched too.
+    return Problem(message, remedy, fragment=f"requires:\x02\x03{name}", focus=name)
+
+
+def _short_name(uri: str) -> str:
+    folder, name = posixpath.split(posixpath.splitext(uri)[0])
+    return (posixpath.basename(folder) if name in {"index", "README"} and folder else name).casefold()
+
+
+class _Finder:
+    def __init__(self, site: Site, articles: Sequence[Article]) -> None:
+        self._notes = {*site.notes, *(uri for uri, rendered in site.pages.items() if rendered.facts.is_note)}
+        self._note_names = set(map(_short_name, self._notes))
+        self._by_uri = {article.uri: article for article in articles}
+        self._by_name: dict[str, list[Article]] = defaultdict(list)
+        for article in articles:
+            for name in {_short_name(article.uri), article.title.casefold()}:
+                self._by_name[name].append(article)
+
+    def find(self, name: str, folder: str) -> Article:
+        uris = [path + end for path in relative_to_docs(name, folder) for end in ("", ".md", "/index.md")]
+        is_path = any(uri in self._by_uri or uri in self._notes for uri in uris)
+        named = [] if is_path else self._by_name.get(name.casefold().removesuffix(".md"), [])
+        named = [article for article in named if article.kind == "concept"] or named
+        if len(named) > 1:
+            choices = " or ".join(article.uri for article in named[:_MOST_NAMED])
+            raise ProblemError(f"The prerequisite '{name}' could be {choices}.", "Give its path.")
+        uri = next((uri for uri in uris if uri in self._by_uri or uri in self._notes), "")
+        if found := named[0] if named else self._by_uri.get(uri):
+            return found
+        if uri or name.casefold() in self._note_names:
+            message = f"The prerequisite '{name}' is a raw note, so it is not shown."
+            raise ProblemError(message, "Publish it, or take it out of `requires`.")
+        remedy = did_you_mean(name, self._by_name) or "Give a page's path, file name or title."
+        raise ProblemError(f"The prerequisite '{name}' is not a page of this site.", remedy)
+
+
+def _cycles(articles: Sequence[Article]) -> Iterator[tuple[Article, Article, list[str]]]:
+    """Each requirement that closes a cycle, with the titles around it. Without them no cycle is left."""
+    done: set[Article] = set()
+    for start in articles:
+        path, ahead, position = [start], [iter(start.requires)], {start: 0}
+        while path and start not in done:
+            needed = next(ahead[-1], None)
+            if needed is None:
+                del position[path[-1]]
+                done.add(path.pop())
+                ahead.pop()
+            elif needed in position:
+                first = position[needed]
+                titles = [article.title for article in path[first : first + _MOST_NAMED]]
+                yield path[-1], needed, [*titles, *["…"] * (len(path) - first > _MOST_NAMED), needed.title]
+            elif needed not in done:
+                position[needed] = len(path)
+                path.append(needed)
+                ahead.append(iter(needed.requires))

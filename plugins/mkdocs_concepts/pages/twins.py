@@ -1,0 +1,112 @@
+"""A page's final HTML as Markdown, and the llms.txt that lists these twins."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from mkdocs_concepts.pages.articles import Article
+from mkdocs_concepts.pages.metadata import Publisher
+
+if TYPE_CHECKING:
+    from turbohtml import Element, Markdown
+
+_LEFT_OUT = (
+    "[data-plain=''], script, style, template, button, input, select, textarea, [hidden], [aria-hidden='true'],"
+    ".headerlink, .footnote-backref, .linenos, .footnote > hr, a[id^='__codelineno'], pre > span:empty"
+)
+_BLOCKS = {"div", "figure", "p", "section", "aside", "header", "footer", "ul", "ol", "table", "pre"}
+# Converters go by tag, and only a known block tag gets a block's blank lines. A page's content never has this one.
+_PLAIN_BLOCK, _PLAIN_INLINE = "main", "concepts-plain"
+_SYNTAX = re.compile(r"[\\`*\[\]<>]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
+
+
+def twin(article: Article, site: Publisher, body: str) -> str:
+    """`body` is what `as_markdown` made of the page."""
+    title = "" if article.front.has_furniture or article.digest["heading"] else f"# {_words(article.title)}\n\n"
+    licence = article.front.licence
+    terms = "none stated" if licence is None else _words(licence.name)
+    if licence and licence.url:
+        terms = licence.url if licence.url == licence.name else f"{terms} ({licence.url})"
+    return f"{title}{body}\n\n---\n\nSource: {site.address(article.url) or '/' + article.url}\n\nLicence: {terms}\n"
+
+
+def index(articles: Sequence[Article], site: Publisher) -> str:
+    sections: dict[str, list[str]] = {}
+    for article in articles:
+        ancestors = article.rendered.page.ancestors
+        section = " / ".join(str(item.title) for item in reversed(list(ancestors))) or "Pages"
+        about = f": {_words(article.front.description)}" if article.front.description else ""
+        sections.setdefault(section, []).append(f"- [{_words(article.title)}]({site.url}{article.twin_url}){about}")
+    parts = [f"# {_words(site.name)}", *([f"> {_words(site.description)}"] if site.description else [])]
+    for section, lines in sections.items():
+        parts += [f"## {_words(section)}", "\n".join(lines)]
+    return "\n\n".join(parts) + "\n"
+
+
+def as_markdown(html: str, address: str) -> str:
+    from turbohtml import parse_fragment
+
+    root = parse_fragment(html)
+    root.remove(_LEFT_OUT)
+    root.strip_tags("a[href^='#ref-'], a[data-reference]")
+    _keep_footnotes(root)
+    for picture in root.select("svg:not([data-plain])"):
+        picture.tag = "span"
+        picture.set_text(picture.attr("aria-label") or "")
+    for element in root.select("[data-plain]"):
+        is_block = element.tag in _BLOCKS or element.has_class("concepts-equation")
+        _stand_in(element, element.attr("data-plain") or "", is_block=is_block)
+    for byline in root.select(".concepts-byline"):
+        facts = [
+            f"{term.text}: {value.text}" for term, value in zip(byline.select("dt"), byline.select("dd"), strict=False)
+        ]
+        byline.tag = "p"
+        byline.set_text(" · ".join(facts))
+    for callout in root.select(".admonition, .concepts-callout, .concepts-abstract"):
+        callout.tag = "blockquote"
+    for title in root.select(".admonition-title, .concepts-label, summary, dt"):
+        title.set_inner_html(f"<strong>{title.inner_html}</strong>")
+    for code in root.select("[class*='language-'] > pre > code"):
+        if (holder := code.closest("div")) and (language := re.search(r"language-\S+", holder.attr("class") or "")):
+            code.add_class(language[0])
+    if address:
+        root.resolve_links(address)
+    return root.to_markdown(_options())
+
+
+def _stand_in(element: Element, markdown: str, *, is_block: bool = False) -> None:
+    element.tag = _PLAIN_BLOCK if is_block else _PLAIN_INLINE
+    element.attrs["data-plain"] = markdown
+    element.set_text("-")
+
+
+def _keep_footnotes(root: Element) -> None:
+    for mark in root.select("sup[id^='fnref']"):
+        if link := mark.select_one("a[href^='#fn:']"):
+            _stand_in(mark, f"[^{(link.attr('href') or '').removeprefix('#fn:')}]")
+    for note in root.select(".footnote > ol > li[id^='fn:']"):
+        note.tag = _PLAIN_BLOCK
+        note.attrs["data-footnote"] = (note.attr("id") or "").removeprefix("fn:")
+    root.strip_tags(".footnote > ol")
+
+
+def _convert(element: Any, inner: str) -> str:
+    if (name := element.attr("data-footnote")) is not None:
+        return f"[^{name}]: " + re.sub(r"\n(?=.)", "\n    ", inner.removesuffix("&#160;").strip())
+    return str(element.attr("data-plain") or inner)
+
+
+@cache
+def _options() -> Markdown:
+    from turbohtml import Markdown
+
+    converters = {_PLAIN_INLINE: _convert, _PLAIN_BLOCK: _convert}
+    return Markdown(inline=Markdown.Inline(sub="~", sup="^"), converters=converters)
+
+
+def _words(text: str) -> str:
+    """Text that stays text in Markdown, on one line."""
+    return _SYNTAX.sub(r"\\\g<0>", " ".join(text.split()))

@@ -1,0 +1,38 @@
+import markdown
+import yaml
+from selectolax.lexbor import LexborHTMLParser
+
+from mkdocs_concepts.facts import Facts, rendering
+from mkdocs_concepts.locate import Source, placed
+from mkdocs_concepts.pages.front_matter import SETTINGS, FrontMatter
+
+PLAIN_THEME = {"name": "mkdocs", "highlightjs": False}
+EXTENSIONS = ["attr_list", "admonition", "def_list", "footnotes", "md_in_html", "tables", "toc", "pymdownx.superfences"]
+
+
+def convert(text, *extensions, macros=None, **front):
+    """The HTML, and each problem as "page:line: text"."""
+    facts = Facts(found={SETTINGS: [FrontMatter(**front).settings]})
+    token = rendering.set(facts)
+    try:
+        html = markdown.markdown(
+            text,
+            extensions=[*EXTENSIONS, *extensions, "mkdocs_concepts.pages.extension"],
+            extension_configs={"mkdocs_concepts.pages.extension": {"macros": macros or {}}},
+        )
+    finally:
+        rendering.reset(token)
+    assert "\x02" not in html
+    return LexborHTMLParser(html), [str(problem) for problem in placed(facts.problems, [Source("page", text)])]
+
+
+def page(body="Text.", **front):
+    return f"---\n{yaml.safe_dump(front, sort_keys=False, allow_unicode=True)}---\n{body}\n"
+
+
+def texts(html, selector):
+    return [" ".join(node.text().split()) for node in html.css(selector)]
+
+
+def hrefs(html, selector):
+    return [node.attrs["href"] for node in html.css(selector)]
