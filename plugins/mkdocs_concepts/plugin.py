@@ -46,6 +46,8 @@ class ConceptsPlugin(_Plugin[Options]):
     # Production is the safe guess for a caller that builds without announcing a command.
     command = "build"
     dirty = False
+    draws = True
+    """Whether the plugin puts anything on pages, and so needs the stylesheet."""
 
     def configure(self, site: Site) -> None:
         """Add the feature's extensions and assets. A `ProblemError` stops the build with its message."""
@@ -57,6 +59,8 @@ class ConceptsPlugin(_Plugin[Options]):
         if SHARED not in config.plugins:
             config.plugins[SHARED] = SharedEvents()
         self.site = shared_events(config).join(config, self.command)
+        if self.draws and assets.STYLESHEET not in config.extra_css:
+            config.extra_css.insert(0, assets.STYLESHEET)  # Before the author's, so that theirs win.
         try:
             self.configure(self.site)
         except ProblemError as error:
@@ -82,8 +86,6 @@ class SharedEvents(BasePlugin[LegacyConfig]):
             self._is_configuring = True
             self.site = Site(config, command=command)
             self.site.add_extension("mkdocs_concepts.extension")
-            if assets.STYLESHEET not in config.extra_css:
-                config.extra_css.insert(0, assets.STYLESHEET)  # Before the author's, so that theirs win.
             templating.use_overrides(config.theme.custom_dir)
             if config.theme.custom_dir:
                 self.site.watched.add(Path(config.theme.custom_dir))
@@ -95,6 +97,8 @@ class SharedEvents(BasePlugin[LegacyConfig]):
     # Late, so that plugins which look through the files do not meet ours.
     @event_priority(-90)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        if assets.STYLESHEET not in config.extra_css:
+            return
         published = self.site.published_assets
         sources: dict[str, dict[str, Any]] = {assets.STYLESHEET: {"content": assets.joined_styles(published)}}
         for asset in sorted(asset for asset in published if not asset.endswith(".css")):
