@@ -1,0 +1,60 @@
+"""Writes the starter site, all of it or none."""
+
+from __future__ import annotations
+
+import datetime
+import json
+import os
+from importlib.metadata import distribution
+from pathlib import Path
+
+from mkdocs_concepts.problems import ProblemError
+
+_FILES = Path(__file__).parent / "files"
+# They have no dot in the package, where packaging tools would act on them.
+_HIDDEN = ("github/", "gitignore")
+
+
+def requirement() -> str:
+    """The line that installs this package from where it was installed."""
+    package = distribution("mkdocs-concepts")
+    origin = json.loads(package.read_text("direct_url.json") or "{}")
+    if vcs := origin.get("vcs_info"):
+        return f"mkdocs-concepts @ {vcs['vcs']}+{origin['url']}@{vcs['commit_id']}"
+    return f"mkdocs-concepts @ {origin['url']}" if origin else f"mkdocs-concepts=={package.version}"
+
+
+def write_site(folder: Path) -> list[Path]:
+    """Returns the files written. A `.gitignore` that is there is kept; any other clash stops the lot."""
+    files = {folder / name: text for name, text in _contents(folder).items()}
+    if os.path.lexists(folder / ".gitignore"):
+        del files[folder / ".gitignore"]
+    in_the_way = {path for path in files if os.path.lexists(path)}
+    in_the_way |= {parent for path in files for parent in path.parents if parent.is_file()}
+    if in_the_way:
+        names = ", ".join(sorted(map(str, in_the_way)))
+        raise ProblemError(f"Nothing was written, because these exist: {names}.", "Choose another folder.")
+    try:
+        for path, text in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("x", encoding="utf-8") as file:
+                file.write(text)
+    except OSError as error:
+        raise ProblemError(f"Cannot write {error.filename}: {error.strerror}.", "Choose another folder.") from error
+    return list(files)
+
+
+def _contents(folder: Path) -> dict[str, str]:
+    title = folder.resolve().name.replace("-", " ").replace("_", " ").strip() or "Explanations"
+    values = {
+        "@@TODAY@@": datetime.date.today().isoformat(),
+        "@@REQUIREMENT@@": requirement(),
+        "@@NAME@@": json.dumps(title[0].upper() + title[1:], ensure_ascii=False),
+    }
+    contents = {}
+    for path in sorted(path for path in _FILES.rglob("*") if path.is_file()):
+        name, text = path.relative_to(_FILES).as_posix(), path.read_text("utf-8")
+        for mark, value in values.items():
+            text = text.replace(mark, value)
+        contents[f".{name}" if name.startswith(_HIDDEN) else name] = text
+    return contents

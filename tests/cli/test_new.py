@@ -1,0 +1,35 @@
+import pytest
+
+from tests.support.project import Project
+
+
+@pytest.fixture
+def site(project):
+    result = project.run("concepts", "new", "my site: 1")
+    assert result.returncode == 0, result.stderr
+    return Project(project.root / "my site: 1")
+
+
+def test_the_new_site_builds_strictly_from_anywhere_without_its_note(site, tmp_path):
+    result = site.run("mkdocs", "build", "--strict", "-f", site.root / "mkdocs.yml", cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+    lesson = (site.root / "site/course/counting-tokens/index.html").read_text()
+    assert all(part in lesson for part in ("My site: 1", 'data-token-id="41236"', 'href="#ref-petrov2023"', "<math"))
+    assert not any(b"Half an idea" in path.read_bytes() for path in (site.root / "site").rglob("*.*"))
+    assert site.run("concepts", "links", "site").returncode == 0
+    assert (site.root / ".github/workflows/links.yml").is_file()
+
+
+def test_nothing_is_written_when_a_file_is_in_the_way(project):
+    page = project.write("docs/index.md", "Mine.")
+    result = project.run("concepts", "new", ".")
+    assert (result.returncode, "docs/index.md" in result.stderr) == (2, True)
+    assert [path for path in project.root.rglob("*") if path.is_file()] == [page]
+    assert page.read_text() == "Mine."
+
+
+def test_a_repository_keeps_its_own_gitignore(project):
+    ignore = project.write(".gitignore", "mine\n")
+    assert project.run("concepts", "new", ".").returncode == 0
+    assert ignore.read_text() == "mine\n"
+    assert (project.root / "mkdocs.yml").is_file()
