@@ -5,7 +5,73 @@ site_url: !ENV [SITE_URL, "http://127.0.0.1:8000/"]
 
 theme:
   name: material
+  custom_dir: overrides
   font: false
+  favicon: assets/favicon.svg
+  icon:
+    logo: site/logo
+  features:
+    - navigation.indexes
+    - navigation.sections
+    - navigation.tabs
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: custom
+      accent: custom
+      toggle: {icon: material/weather-night, name: Switch to dark}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: custom
+      accent: custom
+      toggle: {icon: material/weather-sunny, name: Switch to light}
+
+extra_css:
+  - assets/fonts.css
+  - assets/site.css
+
+copyright: Model-written text, under the MIT licence. Every split and count is computed when the site is built.
+
+nav:
+  - Home: index.md
+  - Concepts:
+      - concepts/index.md
+      - concepts/tokens.md
+      - concepts/byte-pair-encoding.md
+      - concepts/embeddings.md
+      - concepts/context-window.md
+  - Course:
+      - course/index.md
+      - course/words-and-letters.md
+      - course/byte-pair-encoding.md
+      - course/bytes.md
+      - course/wordpiece-and-unigram.md
+      - course/blind-spots.md
+      - course/languages.md
+      - course/special-tokens.md
+  - Going further:
+      - papers/measuring-tokenisers.md
+      - notebooks/hindi-and-english.ipynb
+      - reading-list.md
+      - bibliography.md
+  - Playground: playground.md
+  - Manual:
+      - manual/index.md
+      - Writing:
+          - manual/notes.md
+          - manual/citations.md
+          - manual/arxiv.md
+          - manual/token-figures.md
+          - manual/interactive-figures.md
+          - manual/page-kinds.md
+          - manual/notebooks.md
+      - Running a site:
+          - manual/links.md
+          - manual/speed.md
+          - manual/from-mkdocs-bibtex.md
+          - manual/reference.md
+          - manual/architecture.md
+  - About: about.md
 
 draft_docs: /raw/
 
@@ -18,7 +84,22 @@ plugins:
   - concepts-notes
   - concepts-cite
   - concepts-arxiv
-  - concepts-tokens
+  - concepts-tokens:
+      tokenizers:
+        mbert: hf:google-bert/bert-base-multilingual-cased
+        xlmr: hf:FacebookAI/xlm-roberta-base
+        t5: hf:google-t5/t5-small
+        smollm2: hf:HuggingFaceTB/SmolLM2-135M-Instruct
+        llama3: {package: llama_models, file: llama3/tokenizer.model, pattern: llama3}
+        english: {algorithm: bpe, alphabet: bytes, vocab_size: 600, file: corpora/udhr/en.txt}
+        romanian: {algorithm: bpe, alphabet: bytes, vocab_size: 600, file: corpora/udhr/ro.txt}
+  - concepts-pages:
+      license: MIT
+      layers: [Foundation models, Applications]
+  - mkdocs-jupyter:
+      include_source: true
+  - concepts-notebooks
+  - concepts-cache
 
 hooks:
   - scripts/live_examples.py
@@ -29,6 +110,7 @@ markdown_extensions:
   - def_list
   - footnotes
   - md_in_html
+  - smarty
   - tables
   - toc:
       permalink: true
