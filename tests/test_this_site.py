@@ -1,0 +1,69 @@
+"""The site in docs/, built as a fresh clone builds it and visited page by page."""
+
+import gzip
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support.project import Project
+from tests.support.servers import folder_server
+
+ROOT = Path(__file__).parent.parent
+OPEN_EVERY_DEPTH = "[...document.querySelectorAll('concepts-depths input')].at(-1)?.click()"
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """The built folder, where it is served, and the address of each page."""
+    project = Project(tmp_path_factory.mktemp("clone"))
+    for folder in ("docs", "bib", "corpora", "overrides", "scripts"):
+        shutil.copytree(ROOT / folder, project.root / folder, dirs_exist_ok=True)
+    for file in ("mkdocs.yml", "tokens.lock"):
+        shutil.copy(ROOT / file, project.root)
+    no_vocabularies = {"HF_HOME": str(project.root / "none"), "XDG_CACHE_HOME": str(project.root / "none")}
+    result = project.run("mkdocs", "build", "--strict", env=no_vocabularies)
+    assert result.returncode == 0, result.stderr
+    folder = project.root / "site"
+    with folder_server(folder) as url:
+        yield folder, url, [url + page.relative_to(folder).as_posix() for page in sorted(folder.rglob("*.html"))]
+
+
+def test_no_raw_note_is_published(site):
+    folder, _, pages = site
+    notes = [note.stem.encode() for note in (ROOT / "docs/raw").glob("*.md")]
+    assert len(notes) >= 2 and len(pages) > 25
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    assert [path for path in files if any(note in bytes(path) + path.read_bytes() for note in notes)] == []
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 375), ("dark", 1400)])
+def test_every_page_is_self_contained_quiet_accessible_and_fits(site, new_tab, axe, scheme, width):
+    _, url, pages = site
+    tab = new_tab(color_scheme=scheme, viewport={"width": width, "height": 900}, reduced_motion="reduce")
+    faults = []
+    tab.on("request", lambda request: request.url.startswith((url, "data:", "blob:")) or faults.append(request.url))
+    for page in pages:
+        tab.goto(page)
+        tab.evaluate(OPEN_EVERY_DEPTH)
+        tab.evaluate("document.fonts.ready")
+        assert tab.locator("[hidden=until-found]").count() == 0
+        if (overflow := tab.evaluate("document.documentElement.scrollWidth") - width) > 0:
+            faults.append(f"{page} scrolls sideways by {overflow} px")
+        faults += [f"{page}: {fault}" for fault in [*axe(tab), *tab.errors]]
+        tab.errors.clear()
+    assert faults == [], "\n".join(faults)
+
+
+def test_our_styles_and_scripts_on_each_lesson_are_under_25_kb(site, new_tab):
+    folder, url, pages = site
+    lessons = [page for page in pages if page.startswith(f"{url}course/") and page != f"{url}course/index.html"]
+    assert len(lessons) == 7
+    for lesson in lessons:
+        tab = new_tab()
+        tab.goto(lesson)
+        fetched = tab.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
+        files = {address.removeprefix(url) for address in fetched if address.endswith((".css", ".js"))}
+        ours = [file for file in files if not file.startswith(("assets/stylesheets/", "assets/javascripts/"))]
+        assert "assets/concepts/concepts.css" in ours
+        assert sum(len(gzip.compress((folder / file).read_bytes())) for file in ours) < 25_000, lesson
