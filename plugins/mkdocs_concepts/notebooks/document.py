@@ -1,0 +1,146 @@
+"""Turns a notebook into one page of Markdown, in which a comment stands for each piece of code and each output."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from urllib.parse import quote, unquote
+
+from mkdocs_concepts.locate import Source
+from mkdocs_concepts.notebooks import dialect, front_matter, outputs, prose
+from mkdocs_concepts.notebooks.options import Look, as_list
+from mkdocs_concepts.notebooks.parts import Code, Failure, Folded, Html, Image, Part, Prose, Text
+from mkdocs_concepts.notebooks.pictures import SCHEME, Picture, picture_in
+from mkdocs_concepts.notebooks.reading import Cell, Notebook
+from mkdocs_concepts.problems import Problem
+
+_DIRECTIVES = re.compile(r"\A(?:#\| *fig-alt:.*\n)+")
+
+
+@dataclass
+class Document:
+    front_matter: str = front_matter.as_text({})
+    blocks: list[str] = field(default_factory=list)
+    """The Markdown, in pieces."""
+    parts: dict[str, Part] = field(default_factory=dict)
+    """By the line of Markdown that stands for each."""
+    pictures: dict[str, Picture] = field(default_factory=dict)
+    sources: list[Source] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return self.front_matter + "\n\n".join(self.blocks) + "\n"
+
+    def add_part(self, part: Part, cell_number: int) -> None:
+        # With the digest, the Markdown changes whenever the page would, which is what a cache goes by.
+        line = f"<!-- cell {cell_number} {hashlib.sha256(repr(part).encode()).hexdigest()[:16]} -->"
+        self.parts[line] = part
+        self.blocks.append(line)
+        for shown in part.parts if isinstance(part, Folded) else [part]:
+            if isinstance(shown, Image):
+                self.pictures[shown.picture.name] = shown.picture
+
+    def add_markdown(self, text: str) -> None:
+        if markdown := dialect.as_site_markdown(text):
+            if self.blocks and self.blocks[-1] not in self.parts and dialect.would_continue_block(markdown):
+                self.blocks.append("<!-- -->")
+            self.blocks.append(markdown)
+
+
+def unreadable(problem: Problem) -> Document:
+    document = Document(problems=[problem])
+    document.add_part(Failure("This notebook cannot be read."), 1)
+    return document
+
+
+def declared_inputs(notebook: Notebook) -> list[str]:
+    return as_list(front_matter.read_front_matter(notebook).meta.get("inputs"))
+
+
+def compose(notebook: Notebook, look: Look) -> Document:
+    front = front_matter.read_front_matter(notebook)
+    document = Document(front_matter.as_text(front.meta), problems=[front.problem] if front.problem else [])
+    shown = [cell for cell in notebook.cells if not cell.tags & look.remove_cell_tags]
+    document.sources = [cell.source for cell in shown if cell.kind != "code"]
+    for cell in front.body:
+        document.problems += outputs.unexpected_errors(cell)
+        if cell.tags & look.remove_cell_tags or not (cell.text.strip() or cell.outputs):
+            continue
+        if cell.kind == "code":
+            _add_input(document, cell, notebook.language, look)
+            _add_outputs(document, cell, look)
+        elif not cell.tags & look.remove_input_tags:
+            _add_text(document, cell)
+    # Last, so that code which only mentions a fragment of Markdown does not take the blame for it.
+    document.sources += [cell.source for cell in shown if cell.kind == "code"]
+    return document
+
+
+def _add_text(document: Document, cell: Cell) -> None:
+    raw_format = cell.metadata.get("raw_mimetype") or cell.metadata.get("format") or ""
+    if cell.kind == "markdown" or raw_format == "text/markdown":
+        document.add_markdown(_with_attachments(document, cell))
+    elif raw_format == "text/html":
+        document.add_part(Html(cell.text), cell.number)
+    elif not raw_format:  # Any other format is meant for another kind of export, such as LaTeX.
+        document.add_part(Text(cell.text), cell.number)
+
+
+def _with_attachments(document: Document, cell: Cell) -> str:
+    """Two cells may each have an "image.png", so an attachment is renamed after its content."""
+    if SCHEME not in cell.text:
+        return cell.text
+    spellings = sorted({form for name in cell.attachments for form in (name, quote(name))}, key=len, reverse=True)
+    names = "".join(f"{re.escape(name)}|" for name in spellings)
+    address = re.compile(rf"""(\]\(<?|\]: *|(?:src|href)=["']?){SCHEME}({names}[^\s)>"']+)""")
+
+    def rename(match: re.Match[str]) -> str:
+        try:
+            picture = picture_in(cell.attachments.get(match[2]) or cell.attachments[unquote(match[2])])
+        except (LookupError, TypeError, ValueError):
+            picture = None
+        if picture is None:
+            message = f"The cell has no attached image named '{match[2]}'."
+            document.problems.append(Problem(message, "Paste it in again.", cell.source.place(match.start())))
+            return match[0]
+        document.pictures[picture.name] = picture
+        return f"{match[1]}{SCHEME}{picture.name}"
+
+    return prose.substitute(address, rename, cell.text)
+
+
+def _add_input(document: Document, cell: Cell, language: str, look: Look) -> None:
+    text = _DIRECTIVES.sub("", cell.text).rstrip().lstrip("\n")
+    if text and look.shows_input and not cell.tags & look.remove_input_tags:
+        code = Code(text, language, cell.execution_count if look.shows_prompts else None)
+        is_folded = _is_folded(cell, "hide-input", "source_hidden")
+        document.add_part(Folded("Code", (code,)) if is_folded else code, cell.number)
+
+
+def _add_outputs(document: Document, cell: Cell, look: Look) -> None:
+    if cell.tags & look.remove_all_outputs_tags:
+        return
+    kept = (output for output in cell.outputs if not look.remove_single_output_tags & _tags_of(output.get("metadata")))
+    parts: Iterable[Part | Prose] = list(outputs.parts_of(kept, cell, document.problems))
+    if _is_folded(cell, "hide-output", "outputs_hidden"):
+        drawn = tuple(part for part in parts if not isinstance(part, Prose))
+        parts = [*([Folded("Output", drawn)] if drawn else []), *(part for part in parts if isinstance(part, Prose))]
+    for part in parts:
+        if isinstance(part, Prose):
+            document.add_markdown(part.markdown)
+            document.sources.append(replace(cell.source, text=part.markdown))
+        else:
+            document.add_part(part, cell.number)
+
+
+def _tags_of(metadata: object) -> set[str]:
+    return set(as_list(metadata.get("tags"))) if isinstance(metadata, dict) else set()
+
+
+def _is_folded(cell: Cell, tag: str, setting: str) -> bool:
+    """By Jupyter Book's tags, or because the author collapsed it in JupyterLab."""
+    settings = cell.metadata.get("jupyter")
+    return bool(cell.tags & {tag, "hide-cell"} or (isinstance(settings, dict) and settings.get(setting)))

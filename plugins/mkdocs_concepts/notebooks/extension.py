@@ -1,0 +1,122 @@
+"""Puts a notebook's code and outputs into its page, and reads its Markdown as Jupyter would. Other pages skip it."""
+
+from __future__ import annotations
+
+import html
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element
+
+from markdown import Extension, Markdown
+from markdown.extensions.toc import slugify
+from markdown.preprocessors import Preprocessor
+from markdown.treeprocessors import Treeprocessor
+
+from mkdocs_concepts.notebooks.anchors import jupyter_anchor, readable_slug
+from mkdocs_concepts.notebooks.document import Document
+from mkdocs_concepts.notebooks.drawing import Drawing
+from mkdocs_concepts.notebooks.pictures import SCHEME
+
+_JUPYTERS_SYNTAX: dict[str, dict[str, Any]] = {
+    "md_in_html": {},
+    "sane_lists": {},
+    "pymdownx.magiclink": {},
+    "pymdownx.saneheaders": {},
+    "pymdownx.tasklist": {},
+    "pymdownx.tilde": {"subscript": False},
+}
+_ADDRESS = re.compile(r"""(<(?:a|audio|embed|iframe|img|source|video)\s[^<>]*?(?<![\w-])(?:href|src)=)(["'])(.*?)\2""")
+
+
+@dataclass(frozen=True)
+class NotebookPage:
+    document: Document
+    drawing: Drawing
+    toc_depth: int
+    site_extensions: Collection[object]
+    address_of: Callable[[str], str | None]
+    """From the address of an attachment, or of a file as seen from the notebook, to the one that the page needs."""
+
+
+notebook_page: ContextVar[NotebookPage | None] = ContextVar("notebook_page", default=None)
+"""The notebook that MkDocs is rendering now."""
+
+
+class NotebooksExtension(Extension):
+    def extendMarkdown(self, md: Markdown) -> None:
+        if (page := notebook_page.get()) is None:
+            return
+        listed = {str(name).removeprefix("markdown.extensions.") for name in page.site_extensions}
+        missing = [name for name in _JUPYTERS_SYNTAX if name not in listed]
+        # Markdown's own fences do not work inside a list.
+        if not any(type(extension).__module__ == "pymdownx.superfences" for extension in md.registeredExtensions):
+            missing.append("pymdownx.superfences")
+        md.registerExtensions(missing, _JUPYTERS_SYNTAX)
+        # After the normaliser (30), which would remove the placeholders, and before raw HTML is set aside (20).
+        md.preprocessors.register(_Parts(md, page), "concepts-notebooks", 28)
+        # After the headings have their ids (5) and before MkDocs checks links (0); then after it.
+        md.treeprocessors.register(_HeadingLinks(md), "concepts-notebooks-headings", 4)
+        md.treeprocessors.register(_Addresses(md, page), "concepts-notebooks-addresses", -1)
+
+
+def makeExtension(**options: Any) -> NotebooksExtension:
+    return NotebooksExtension(**options)
+
+
+class _Parts(Preprocessor):
+    def __init__(self, md: Markdown, page: NotebookPage) -> None:
+        super().__init__(md)
+        self._page = page
+
+    def run(self, lines: list[str]) -> list[str]:
+        toc: Any = self.md.treeprocessors["toc"]
+        toc.toc_bottom = min(toc.toc_bottom, self._page.toc_depth)
+        if toc.slugify is slugify:
+            toc.slugify = readable_slug
+        return [self._drawn(line) if line in self._page.document.parts else line for line in lines]
+
+    def _drawn(self, line: str) -> str:
+        markup = str(self._page.drawing.draw(self._page.document.parts[line]))
+        return markup and self.md.htmlStash.store(markup)
+
+
+class _HeadingLinks(Treeprocessor):
+    def run(self, root: Element) -> None:
+        ids = {jupyter_anchor(html.unescape(item["name"])): item["id"] for item in _flat(vars(self.md)["toc_tokens"])}
+        present = {element.get("id") for element in root.iter()}
+        for link in root.iter("a"):
+            address, _, anchor = unquote(link.get("href", "")).partition("#")
+            if not address and anchor in ids and anchor not in present:
+                link.set("href", f"#{ids[anchor]}")
+
+
+def _flat(headings: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    for heading in headings:
+        yield heading
+        yield from _flat(heading["children"])
+
+
+class _Addresses(Treeprocessor):
+    """MkDocs leaves raw HTML alone, but in a notebook it is the usual way to size an image."""
+
+    def __init__(self, md: Markdown, page: NotebookPage) -> None:
+        super().__init__(md)
+        self._address_of = page.address_of
+
+    def run(self, root: Element) -> None:
+        for tag, attribute in (("img", "src"), ("a", "href")):
+            for element in root.iter(tag):
+                if (address := element.get(attribute, "")).startswith(SCHEME):
+                    element.set(attribute, self._address_of(address) or address)
+        stash = self.md.htmlStash.rawHtmlBlocks
+        for index, block in enumerate(stash):
+            if isinstance(block, str) and (rewritten := _ADDRESS.sub(self._rewrite, block)) != block:
+                stash[index] = rewritten
+
+    def _rewrite(self, match: re.Match[str]) -> str:
+        address = self._address_of(html.unescape(match[3]))
+        return f'{match[1]}"{html.escape(address)}"' if address else match[0]

@@ -1,0 +1,67 @@
+"""What a code cell shows. Each part is a plain value, so its digest can stand for it in the page's Markdown."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from mkdocs_concepts.notebooks.pictures import Picture
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+    language: str
+    prompt: int | None = None
+
+
+@dataclass(frozen=True)
+class Text:
+    """As a terminal would get it, with escape codes."""
+
+    text: str
+    stream: str = "stdout"
+    """"stdout", "stderr" or "traceback"."""
+
+
+@dataclass(frozen=True)
+class Html:
+    markup: str
+
+
+@dataclass(frozen=True)
+class Script:
+    code: str
+
+
+@dataclass(frozen=True)
+class Image:
+    picture: Picture
+    alt: str
+    width: int | None
+    height: int | None
+    needs_dark_background: bool
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Shown in place of an output that cannot be."""
+
+    message: str
+
+
+@dataclass(frozen=True)
+class Folded:
+    """Parts that the reader opens."""
+
+    label: str
+    parts: tuple[Part, ...]
+
+
+@dataclass(frozen=True)
+class Prose:
+    """Markdown, which joins the page's own and is not drawn here."""
+
+    markdown: str
+
+
+Part = Code | Text | Html | Script | Image | Failure | Folded

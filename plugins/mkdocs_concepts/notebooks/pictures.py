@@ -1,0 +1,59 @@
+"""The images inside a notebook, which are published as files named after their content."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import struct
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from mkdocs_concepts.notebooks.reading import joined
+
+SCHEME = "attachment:"
+"""An image's address is this and its name, until the page is rendered."""
+
+_SUFFIXES = {
+    "image/svg+xml": "svg",
+    "image/png": "png",
+    "image/jpeg": "jpg",
+    "image/gif": "gif",
+    "image/webp": "webp",
+    "image/avif": "avif",
+    "image/bmp": "bmp",
+}
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    media_type: str
+    content: bytes = field(repr=False)
+
+    @property
+    def pixels(self) -> tuple[int, int] | None:
+        """The size of a PNG, which most plots are. It keeps the page from jumping as they load."""
+        is_png = self.content.startswith(b"\x89PNG") and len(self.content) >= 24
+        return struct.unpack(">II", self.content[16:24]) if is_png else None
+
+
+def picture_in(bundle: Mapping[str, Any]) -> Picture | None:
+    """The best image among an output's or attachment's forms. Damaged data raises `ValueError`."""
+    media_type = next((name for name in _SUFFIXES if name in bundle), None)
+    if media_type is None:
+        return None
+    text = joined(bundle[media_type])
+    # An SVG is text in an output, and base64 in an attachment.
+    if media_type == "image/svg+xml" and "<" in text:
+        content = _as_svg_file(text).encode()
+    else:
+        content = base64.b64decode("".join(text.split()), validate=True)
+    return Picture(f"{hashlib.sha256(content).hexdigest()[:16]}.{_SUFFIXES[media_type]}", media_type, content)
+
+
+def _as_svg_file(text: str) -> str:
+    """Inside HTML an SVG needs no namespace, but as a file it shows nothing without one."""
+    return (
+        text.strip() if "xmlns=" in text else text.strip().replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1)
+    )

@@ -1,0 +1,175 @@
+"""concepts-notebooks: the notebooks that mkdocs-jupyter is configured for become ordinary pages."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote, unquote, urljoin
+
+from mkdocs.config import config_options
+from mkdocs.config.base import Config
+from mkdocs.exceptions import PluginError
+from mkdocs.plugins import CombinedEvent, event_priority
+
+from mkdocs_concepts import assets, templating
+from mkdocs_concepts.notebooks import publishing
+from mkdocs_concepts.notebooks.drawing import Drawing
+from mkdocs_concepts.notebooks.extension import NotebookPage, notebook_page
+from mkdocs_concepts.notebooks.options import Options
+from mkdocs_concepts.notebooks.pictures import SCHEME
+from mkdocs_concepts.notebooks.selection import NotebookFile, Selection
+from mkdocs_concepts.notebooks.shelf import Opened, Shelf
+from mkdocs_concepts.plugin import ConceptsPlugin
+from mkdocs_concepts.problems import ProblemError
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+    from mkdocs.config.defaults import MkDocsConfig
+    from mkdocs.structure.files import Files
+    from mkdocs.structure.pages import Page
+
+    from mkdocs_concepts.site import Rendered, Site
+
+_URL_INPUT = "notebook.url"
+
+
+class NotebooksConfig(Config):
+    timeout = config_options.Type(int, default=600)
+
+
+class NotebooksPlugin(ConceptsPlugin[NotebooksConfig]):
+    _options: Options
+    _selection: Selection
+    _files: Files
+
+    def __init__(self) -> None:
+        self._shelf = Shelf()
+        self._opened: dict[str, Opened] = {}
+
+    def configure(self, site: Site) -> None:
+        if self.config.timeout < 1:
+            raise ProblemError(
+                "concepts-notebooks: `timeout` is less than 1.", "Give the seconds that a cell may take."
+            )
+        self._options = Options(_take_over_from_jupyter_plugin(site.config), site.root)
+        self._selection = Selection(site, self._options)
+        self._opened = {}
+        site.add_extension("mkdocs_concepts.notebooks.extension")
+        site.add_assets(assets.of_feature("notebooks"))
+        site.fingerprints[_URL_INPUT] = self._url_of
+
+    # Before concepts-notes, which then knows the address that a private notebook would have.
+    @event_priority(1100)
+    def _on_files_first(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        return self._selection.with_notebooks_as_pages(files)
+
+    # Again for the files that plugins generate, and now that concepts-notes has seen both halves of a pair.
+    @event_priority(-80)
+    def _on_files_last(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        files = self._selection.with_notebooks_as_pages(files)
+        self._selection.remove_rivals(files)
+        return files
+
+    on_files = CombinedEvent(_on_files_first, _on_files_last)
+
+    # Before other plugins look at the page's text. A raw note never gets here in production, so it is never run.
+    @event_priority(900)
+    def on_pre_page(self, page: Page, /, *, config: MkDocsConfig, files: Files) -> None:
+        self._files = files
+        if not isinstance(file := page.file, NotebookFile) or file.abs_src_path is None:
+            return
+        path, uri, site = Path(file.abs_src_path), file.src_uri, self.site
+        try:
+            opened = self._shelf.open(
+                path, site.path_of(file), site, self._options, src_uri=uri, timeout=self.config.timeout
+            )
+        except ProblemError as error:
+            raise PluginError(str(error)) from error
+        self._opened[uri] = opened
+        file.markdown = opened.document.text
+        site.pages[uri].cells = opened.document.sources
+        site.problems += [*opened.problems, *opened.document.problems]
+        if opened.fresh_run:
+            publishing.follow_run(opened.fresh_run.made, site, files)
+        # Themes that were made for mkdocs-jupyter read these.
+        nb_url = urljoin(page.abs_url or "", quote(publishing.source_name(file)))
+        vars(page).update(
+            nb_url=nb_url if self._options.includes_source else None, data_files=self._options.data_files(uri) or None
+        )
+
+    # Last before the page is rendered, and first after.
+    @event_priority(-999)
+    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
+        if opened := self._opened.get(page.file.src_uri):
+            drawing = Drawing(self._options.look.extra_classes, bool(config.theme.get("highlightjs")))
+            address_of = partial(self._address_of, self.site.pages[page.file.src_uri])
+            extensions = config.markdown_extensions
+            notebook_page.set(NotebookPage(opened.document, drawing, self._options.toc_depth, extensions, address_of))
+
+    @event_priority(900)
+    def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        if (opened := self._opened.get(page.file.src_uri)) is None:
+            return html
+        notebook_page.set(None)
+        facts = self.site.pages[page.file.src_uri].facts
+        for path in opened.inputs:
+            facts.reads(Path(os.path.normpath(path)))
+        self._choose_title(page)
+        if self._options.includes_requirejs:
+            html = f"{templating.render('notebooks/requirejs.html')}\n{html}"
+        if self._options.includes_source and opened.document.sources:
+            address = quote(publishing.source_name(page.file))
+            html = f"{html}\n{templating.render('notebooks/download.html', address=address)}"
+        return html
+
+    # After concepts-notes has taken out what is private.
+    @event_priority(-10)
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        publishing.remove_helpers(self.site, files)
+        publishing.remove_files_made_by_notes(self.site, self._options, files)
+        for uri, opened in self._opened.items():
+            publishing.add_files_of(self.site.pages[uri], opened, self._options, self.site, files)
+
+    def on_build_error(self, *, error: Exception) -> None:
+        notebook_page.set(None)
+
+    def _choose_title(self, page: Page) -> None:
+        """MkDocs takes a heading only from the very top, where a notebook often has its imports."""
+        if self._options.ignores_h1_titles:
+            page._title_from_render = None
+        elif not page._title_from_render:
+            page._title_from_render = next((item.title for item in page.toc if item.level == 1), None)
+
+    def _address_of(self, rendered: Rendered, written: str) -> str | None:
+        file = rendered.page.file
+        if written.startswith(SCHEME):
+            name = written.removeprefix(SCHEME)
+            is_known = name in self._opened[file.src_uri].document.pictures
+            return rendered.link_to(quote(publishing.picture_path(file, name))) if is_known else None
+        path, mark, anchor = written.partition("#")
+        if not path or path.startswith("/") or ":" in path:
+            return None
+        uri = posixpath.normpath(posixpath.join(posixpath.dirname(file.src_uri), unquote(path)))
+        url = self._url_of(uri)
+        rendered.facts.depends_on(_URL_INPUT, uri, url)
+        return f"{rendered.link_to(url)}{mark}{anchor}" if url else None
+
+    def _url_of(self, src_uri: str) -> str:
+        file = self._files.get_file_from_path(src_uri)
+        return file.url if file else ""
+
+
+def _take_over_from_jupyter_plugin(config: MkDocsConfig) -> Any:
+    """mkdocs-jupyter keeps its options and loses its events, which would render each notebook a second way."""
+    found = [plugin for plugin in config.plugins.values() if type(plugin).__module__ == "mkdocs_jupyter.plugin"]
+    if len(found) != 1:
+        message = f"concepts-notebooks takes its options from mkdocs-jupyter, which is listed {len(found)} times."
+        if not found:
+            message = "concepts-notebooks needs mkdocs-jupyter, which is not among the plugins."
+        raise ProblemError(message, "List `mkdocs-jupyter` once under `plugins` in mkdocs.yml.")
+    for methods in config.plugins.events.values():
+        methods[:] = [method for method in methods if getattr(method, "__self__", None) is not found[0]]
+    return found[0].config

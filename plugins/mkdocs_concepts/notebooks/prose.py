@@ -1,0 +1,94 @@
+"""Changes to the text of a Markdown cell that leave its code alone."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from mkdocs_concepts.locate import Source
+
+_ENVIRONMENT = (
+    r"^[ \t]*(?P<environment>\\begin\{(?P<name>[a-zA-Z]+\*?)\}(?:(?!\\begin\{(?P=name)\}).)*?\\end\{(?P=name)\})"
+)
+_MATHS = re.compile(
+    rf"(?P<display>\$\$.+?\$\$|^[ \t]*\\\[.{{1,5000}}?\\\])|{_ENVIRONMENT}|\\.|\$(?P<inline>[^$\n`]+)\$(?!\d)",
+    re.MULTILINE | re.DOTALL,
+)
+_LOOKS_LIKE_MATHS = re.compile(r"[\\^_=]|^\s*[a-zA-Z]\s*$")
+_CONTAINERS = "aside|blockquote|center|details|div|section"
+_MARKUP = re.compile(
+    r"(?<!\\)(?:<!--.*?(?:-->|(?P<unclosed>\Z))"
+    rf"|<(?P<end>/)?(?P<tag>{_CONTAINERS}|figure|h[1-6]|[dou]l|p|pre|style|table)(?P<attributes>\s[^<>]*)?>)",
+    re.DOTALL | re.IGNORECASE,
+)
+_HOLDS_MARKDOWN = re.compile(r"\n[ \t]*\n[ ]{0,3}[^\s<]")
+
+
+def substitute(pattern: re.Pattern[str], replacement: Callable[[re.Match[str]], str], text: str) -> str:
+    """`pattern.sub`, where no match starts in a code span or a fence."""
+    source = Source("", text)
+    pieces, copied, position = [], 0, 0
+    while match := pattern.search(text, position):
+        if source.is_code(match.start()):
+            position = match.start() + 1
+            continue
+        pieces += [text[copied : match.start()], replacement(match)]
+        copied = position = match.end()
+    return "".join(pieces) + text[copied:]
+
+
+def with_dollar_maths(text: str) -> str:
+    """Jupyter also takes a bare `\\begin{align}` and `$ x $` for maths."""
+
+    def rewrite(match: re.Match[str]) -> str:
+        if environment := match["environment"]:
+            return f"{match[0].removesuffix(environment)}$${environment}$$"
+        inline = match["inline"] or ""
+        is_price = inline[:1].isdigit() and "\\" not in inline
+        return f"${inline.strip()}$" if _LOOKS_LIKE_MATHS.search(inline) and not is_price else match[0]
+
+    return substitute(_MATHS, rewrite, text)
+
+
+def without_display_maths(text: str) -> str:
+    """The same lines with each formula as plain words, since "- b" or "=" on a line of one is not Markdown."""
+
+    def blank(match: re.Match[str]) -> str:
+        if not match["display"]:
+            return match[0]
+        first, *others = match[0].split("\n")
+        return "\n".join([first, *(re.sub(r"^([\s>]*).*", r"\1x", line) for line in others)])
+
+    return substitute(_MATHS, blank, text)
+
+
+def with_html_contained(text: str) -> str:
+    """In Jupyter an element ends with its cell, and Markdown works inside it after a blank line."""
+    open_tags: list[str] = []
+    counts: Counter[str] = Counter()
+    ending = ""
+
+    def rewrite(match: re.Match[str]) -> str:
+        nonlocal ending
+        if not match["tag"]:
+            ending = "-->" if match["unclosed"] is not None else ""
+            return match[0]
+        tag, attributes = match["tag"].lower(), match["attributes"] or ""
+        if match["end"]:
+            if not counts[tag]:
+                return ""
+            while (closed := open_tags.pop()) != tag:
+                counts[closed] -= 1
+            counts[tag] -= 1
+        elif not attributes.endswith("/"):
+            open_tags.append(tag)
+            counts[tag] += 1
+            if tag in _CONTAINERS.split("|") and "markdown" not in attributes:
+                end = text.find(f"</{match['tag']}", match.end())
+                if _HOLDS_MARKDOWN.search(text, match.end(), end if end >= 0 else len(text)):
+                    return f'{match[0][:-1]} markdown="1">'
+        return match[0]
+
+    contained = substitute(_MARKUP, rewrite, text)
+    return contained + ending + "".join(f"\n</{tag}>" for tag in reversed(open_tags))

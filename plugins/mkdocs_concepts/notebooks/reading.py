@@ -1,0 +1,137 @@
+"""Reads an .ipynb file or a Jupytext file into cells."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from mkdocs_concepts.files import read_text
+from mkdocs_concepts.locate import Source
+from mkdocs_concepts.problems import Place, ProblemError
+
+LARGEST_MEGABYTES = 200
+
+Output = Mapping[str, Any]
+"""One output of a code cell, as nbformat 4 defines it."""
+
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Cell:
+    kind: str
+    """"markdown", "code" or "raw"."""
+    source: Source
+    metadata: Mapping[str, Any]
+    tags: frozenset[str]
+    attachments: Mapping[str, Any]
+    outputs: Sequence[Output]
+    execution_count: int | None
+
+    @property
+    def text(self) -> str:
+        return self.source.text
+
+    @property
+    def number(self) -> int:
+        """Counted from 1, over cells of every kind."""
+        return self.source.cell or 0
+
+    def place(self, line: int = 1) -> Place:
+        return Place(self.source.path, self.source.first_line + line - 1, self.source.cell)
+
+
+@dataclass(frozen=True)
+class Notebook:
+    path: str
+    """As reports show it."""
+    metadata: Mapping[str, Any]
+    cells: Sequence[Cell]
+    kernel: str
+    language: str
+
+
+def read_notebook(path: Path, shown_as: str) -> Notebook:
+    if path.is_file() and path.stat().st_size > LARGEST_MEGABYTES * 1_000_000:
+        message = f"The notebook is larger than {LARGEST_MEGABYTES} MB."
+        raise ProblemError(message, "Clear its largest outputs, or split it.", place=Place(shown_as))
+    text = read_text(path, shown_as)
+    suffix = path.suffix.lower()
+    try:
+        if suffix == ".ipynb":
+            return _notebook(_from_json(text), shown_as)
+        notebook = _notebook(_from_jupytext(text, suffix), shown_as)
+    except json.JSONDecodeError as error:
+        cause = (
+            "it holds an unresolved merge conflict" if "\n<<<<<<< " in text else f"its JSON is damaged ({error.msg})"
+        )
+        raise _unreadable(cause, Place(shown_as, error.lineno)) from error
+    except Exception as error:  # Jupytext lets through whatever YAML and nbformat raise.
+        cause = "its cells are not in Jupyter's format" if suffix == ".ipynb" else " ".join(str(error).split())
+        raise _unreadable(cause, Place(shown_as)) from error
+    return replace(notebook, cells=list(_with_lines_of_file(notebook.cells, text)))
+
+
+def joined(text: Any) -> str:
+    """A notebook stores text whole or as a list of lines. JSON can also hold half a character, which UTF-8 cannot."""
+    whole = text if isinstance(text, str) else "".join(text)
+    return whole if whole.isascii() else _LONE_SURROGATE.sub("\ufffd", whole)
+
+
+def _unreadable(cause: str, place: Place) -> ProblemError:
+    return ProblemError(f"The notebook cannot be read: {cause}.", "Restore it, or repair it in Jupyter.", place=place)
+
+
+def _from_json(text: str) -> Any:
+    content = json.loads(text)
+    if "worksheets" not in content:
+        return content
+    import nbformat
+
+    return nbformat.convert(nbformat.reader.reads(text), 4)  # type: ignore[no-untyped-call]
+
+
+def _from_jupytext(text: str, suffix: str) -> Any:
+    import jupytext
+
+    return jupytext.reads(text, fmt=suffix.lstrip("."))
+
+
+def _notebook(content: Any, shown_as: str) -> Notebook:
+    metadata = dict(content.get("metadata") or {})
+    kernel = metadata.get("kernelspec") or {}
+    language = (metadata.get("language_info") or {}).get("name") or kernel.get("language") or "python"
+    cells = [_cell(cell, shown_as, number) for number, cell in enumerate(content["cells"], 1)]
+    return Notebook(shown_as, metadata, cells, kernel.get("name") or "", language.lower())
+
+
+def _cell(cell: Any, shown_as: str, number: int) -> Cell:
+    metadata = dict(cell.get("metadata") or {})
+    tags = metadata.get("tags") or ()
+    return Cell(
+        kind=cell["cell_type"],
+        source=Source(shown_as, re.sub(r"\r\n?", "\n", joined(cell["source"])), number),
+        metadata=metadata,
+        tags=frozenset(map(str, [tags] if isinstance(tags, str) else tags)),
+        attachments=dict(cell.get("attachments") or {}),
+        outputs=[dict(output) for output in cell.get("outputs") or ()],
+        execution_count=cell.get("execution_count"),
+    )
+
+
+def _with_lines_of_file(cells: Sequence[Cell], text: str) -> Iterator[Cell]:
+    """In a text file an editor goes by the file's lines, and Jupytext does not say where a cell was."""
+    lines = [line.strip("# ") for line in text.split("\n")]
+    position = 0
+    for cell in cells:
+        written = [line.strip("# ") for line in cell.text.split("\n")]
+        starts = (n for n in range(position, len(lines)) if lines[n : n + len(written)] == written)
+        if (start := next(starts, None)) is None:
+            yield replace(cell, source=replace(cell.source, first_line=position + 1))
+        else:
+            yield replace(cell, source=replace(cell.source, first_line=start + 1))
+            position = start + len(written)

@@ -1,0 +1,114 @@
+"""Decides which files are notebooks, and which scripts only help them."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from mkdocs.structure.files import File, Files
+
+from mkdocs_concepts.notebooks.options import Options
+from mkdocs_concepts.problems import Place, Problem
+
+if TYPE_CHECKING:
+    from mkdocs_concepts.site import Site
+
+_JUPYTEXT_PAGE = re.compile(rb"\A(?:\xef\xbb\xbf)?---\s*?\n(?:(?!---).*\n)*?(?:jupyter|kernelspec):\s")
+_JUPYTEXT_SCRIPT = re.compile(rb"^(?:\xef\xbb\xbf)?# ?(?:%%(?:\s|$)|jupyter:\s|\+\r?$|In\[[\d ]*\]:)", re.MULTILINE)
+_HEAD_BYTES = 16384
+
+
+class NotebookFile(File):
+    """A notebook as a page. Once it has been read, its text is Markdown with front matter, like any page's."""
+
+    markdown: str | None = None
+
+    @classmethod
+    def replacing(cls, file: File) -> NotebookFile:
+        notebook = cls(file.src_uri, file.src_dir, file.dest_dir, file.use_directory_urls, inclusion=file.inclusion)
+        notebook.abs_src_path, notebook.generated_by = file.abs_src_path, file.generated_by
+        return notebook
+
+    def is_documentation_page(self) -> bool:
+        return True
+
+    def is_modified(self) -> bool:
+        """`--dirty` cannot tell from the file's date, since the notebook's inputs count too."""
+        return True
+
+    @property
+    def content_string(self) -> str:
+        return self.content_bytes.decode("utf-8-sig", "replace") if self.markdown is None else self.markdown
+
+    @content_string.setter
+    def content_string(self, value: str) -> None:
+        self.markdown = value
+
+
+class Selection:
+    def __init__(self, site: Site, options: Options) -> None:
+        self._site = site
+        self._options = options
+        self._seen: set[str] = set()
+        self._in_nav = set(_entries(site.config.nav))
+
+    def with_notebooks_as_pages(self, files: Files) -> Files:
+        found = {file.src_uri for file in files if file.src_uri not in self._seen and self._is_notebook(file)}
+        self._seen.update(files.src_uris)
+        return Files(NotebookFile.replacing(f) if f.src_uri in found else f for f in files) if found else files
+
+    def remove_rivals(self, files: Files) -> None:
+        """Jupytext pairs plot.ipynb with plot.py or plot.md, and only one of them can be the page plot/."""
+        notebooks = [file for file in files if isinstance(file, NotebookFile) and file.inclusion.is_in_serve()]
+        if not notebooks:
+            return
+        pages = (f for f in files.documentation_pages() if not isinstance(f, NotebookFile))
+        holders = {file.dest_uri: file for file in pages}
+        for file in sorted(notebooks, key=self._preference):
+            holder = holders.setdefault(file.dest_uri, file)
+            if holder is not file:
+                files.remove(file)
+            if not isinstance(holder, NotebookFile):
+                message = f"The notebook would have the same address as {holder.src_uri}, so it was left out."
+                self._site.problems.append(Problem(message, "Rename one of them.", Place(self._site.path_of(file))))
+
+    def _preference(self, file: File) -> tuple[bool, bool, bool]:
+        has_outputs = file.src_uri.lower().endswith(".ipynb")
+        return not file.inclusion.is_included(), file.src_uri not in self._in_nav, not has_outputs
+
+    def _is_notebook(self, file: File) -> bool:
+        suffix = os.path.splitext(file.src_uri)[1].lower()
+        if suffix not in {".ipynb", ".py", ".md"} or file.src_dir in self._site.config.theme.dirs:
+            return False
+        if (path := file.abs_src_path) is None or (suffix == ".md" and not _has(_JUPYTEXT_PAGE, path)):
+            return False
+        if not self._options.includes(path):
+            return False
+        is_asked_for = file.src_uri in self._in_nav or self._options.singles_out(path)
+        return suffix != ".py" or is_asked_for or _has(_JUPYTEXT_SCRIPT, path)
+
+
+def _entries(nav: Any) -> Iterator[str]:
+    if isinstance(nav, str):
+        yield nav
+    elif isinstance(nav, list | dict):
+        for entry in nav.values() if isinstance(nav, dict) else nav:
+            yield from _entries(entry)
+
+
+def _has(sign: re.Pattern[bytes], path: str) -> bool:
+    """mkdocs-jupyter parses every page as a notebook, three times a build, to learn this."""
+    try:
+        stat = os.stat(path)
+        return _head_has(sign, path, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+    except OSError:
+        return False
+
+
+@lru_cache(maxsize=16384)
+def _head_has(sign: re.Pattern[bytes], path: str, *_version: int) -> bool:
+    with open(path, "rb") as file:
+        return bool(sign.search(file.read(_HEAD_BYTES)))
