@@ -15,6 +15,7 @@ from watchdog.events import FileSystemEvent, FileSystemEventHandler
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
+    from watchdog.observers.api import ObservedWatch
 
 _CHANGES = {"created", "deleted", "modified", "moved"}
 
@@ -29,6 +30,8 @@ class Watcher(FileSystemEventHandler):
     def __init__(self, server: LiveReloadServer) -> None:
         self._server = server
         self._names: dict[Path, frozenset[str]] = {}
+        self._watches: dict[Path, ObservedWatch] = {}
+        self._gone: set[Path] = set()
         self._trees: set[Path] = set()
         self._scratch = tempfile.TemporaryDirectory(prefix="concepts-")
         self._signal = Path(self._scratch.name, "changed")
@@ -37,6 +40,12 @@ class Watcher(FileSystemEventHandler):
 
     def follow(self, paths: Iterable[Path]) -> None:
         """Each path is a folder, a file that need not exist, or a glob."""
+        # The observer gives up on a folder that is deleted, as by a change of branch, even if it comes back.
+        while self._gone:
+            folder = self._gone.pop()
+            self._names.pop(folder, None)
+            if watch := self._watches.pop(folder, None):
+                self._server.observer.unschedule(watch)
         for path in paths:
             if not path.is_dir():
                 self._follow_file(path)
@@ -47,6 +56,9 @@ class Watcher(FileSystemEventHandler):
     def on_any_event(self, event: FileSystemEvent) -> None:
         if event.event_type not in _CHANGES or (event.is_directory and event.event_type == "modified"):
             return
+        if event.event_type == "deleted" and (folder := Path(os.fsdecode(event.src_path))) in self._watches:
+            self._gone.add(folder)
+            self._signal.write_text(uuid.uuid4().hex)
         for path in (Path(os.fsdecode(event.src_path)), Path(os.fsdecode(event.dest_path))):
             if any(path.name == name or fnmatch(path.name, name) for name in self._names.get(path.parent, ())):
                 self._signal.write_text(uuid.uuid4().hex)
@@ -60,6 +72,6 @@ class Watcher(FileSystemEventHandler):
             self._follow_file(path.parent)
             return
         if path.parent not in self._names:
-            self._server.observer.schedule(self, str(path.parent), recursive=False)
+            self._watches[path.parent] = self._server.observer.schedule(self, str(path.parent), recursive=False)
         # Replaced whole, because the observer's thread reads it.
         self._names[path.parent] = self._names.get(path.parent, frozenset()) | {path.name}

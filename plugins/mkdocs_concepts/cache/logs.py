@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -31,5 +32,9 @@ def listening() -> Iterator[list[logging.LogRecord]]:
 
 
 def silence() -> None:
+    """For a helper, whose every message the build will give in its turn."""
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 1)
+    os.dup2(nowhere, 2)
     for name in ("mkdocs", "properdocs", ""):
         logging.getLogger(name).handlers = [logging.NullHandler()]

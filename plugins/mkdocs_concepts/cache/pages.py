@@ -98,6 +98,7 @@ class PageCache:
         return digest(
             [config[name] for name in _SETTINGS],
             sorted(plugins.items()),
+            dict(config.theme),
             sorted(item for item in os.environ.items() if item[0].startswith("CONCEPTS_")),
             custom_dir and folder_fingerprint(os.path.join(custom_dir, "concepts")),
             [fingerprint_as_loaded(os.path.abspath(folder)) for folder in emoji.get("custom_icons", ())],

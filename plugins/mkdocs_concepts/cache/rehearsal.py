@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from mkdocs.commands.build import _build_page, _populate_page
+from mkdocs.structure.files import File
 from mkdocs.structure.pages import Page
 
 from mkdocs_concepts.cache.trust import is_known
@@ -14,13 +15,13 @@ from mkdocs_concepts.cache.trust import is_known
 if TYPE_CHECKING:
     from jinja2 import Environment
     from mkdocs.config.defaults import MkDocsConfig
-    from mkdocs.structure.files import File, Files
+    from mkdocs.structure.files import Files
     from mkdocs.structure.nav import Navigation
 
 
 def pages_to_render(files: Files) -> Sequence[Page]:
-    """Not notebooks, which may run code."""
-    return [file.page for file in files if type(file.page) is Page and file.src_uri.endswith(".md")]
+    """Not other plugins' kinds of page or file, such as notebooks, which may run code."""
+    return [file.page for file in files if type(file.page) is Page and type(file) is File]
 
 
 def pages_to_build(files: Files) -> Sequence[Page]:

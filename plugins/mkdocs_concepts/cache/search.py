@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from mkdocs_concepts.cache.keys import Unknown, digest, is_within, text_digest
 from mkdocs_concepts.cache.pages import toc_tokens
 from mkdocs_concepts.cache.store import Store, to_bytes, to_text
-from mkdocs_concepts.cache.trust import SEARCH
+from mkdocs_concepts.cache.trust import OURS, SEARCH
 from mkdocs_concepts.cache.versions import fingerprint_as_loaded
 
 if TYPE_CHECKING:
@@ -21,14 +21,22 @@ def cache_search(config: MkDocsConfig, store: Store, on_miss: Callable[[Page], b
     handlers = config.plugins.events["page_context"]
     for position, handler in enumerate(handlers):
         plugin = getattr(handler, "__self__", None)
-        if is_within(type(plugin).__module__, SEARCH) and _is_as_shipped(getattr(plugin, "search_index", None)):
+        if not is_within(type(plugin).__module__, SEARCH):
+            continue
+        if all(is_within(module, SEARCH | OURS) for module in _authors(getattr(plugin, "search_index", None))):
             handlers[position] = _CachedIndexer(handler, plugin, store, on_miss).on_page_context
 
 
-def _is_as_shipped(index: Any) -> bool:
-    """Some plugins put their own code in the index's methods."""
-    names = ("add_entry_from_context", "create_entry_for_section")
-    return all(is_within(getattr(getattr(index, name, None), "__module__", ""), SEARCH) for name in names)
+def _authors(index: Any) -> set[str]:
+    """The modules whose code reads a page into the index. Plugins wrap its methods, concepts-pages among them."""
+    waiting = [getattr(index, name, None) for name in ("add_entry_from_context", "create_entry_for_section")]
+    modules = set()
+    while waiting:
+        if isinstance(method := waiting.pop(), partial):
+            waiting += filter(callable, (method.func, *method.args))
+        else:
+            modules.add(getattr(method, "__module__", None) or "")
+    return modules
 
 
 class _CachedIndexer:
@@ -63,4 +71,6 @@ class _CachedIndexer:
     def _settings(self) -> str:
         options = self._plugin.config
         dictionaries = [options.get("jieba_dict"), options.get("jieba_dict_user")]
-        return digest(type(self._plugin), options, [fingerprint_as_loaded(path) for path in dictionaries if path])
+        return digest(
+            _authors(self._plugin.search_index), options, [fingerprint_as_loaded(path) for path in dictionaries if path]
+        )

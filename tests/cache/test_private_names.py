@@ -1,0 +1,53 @@
+"""The names that concepts-cache takes from inside MkDocs and Material. If one moves, this says which."""
+
+import inspect
+
+import pytest
+from material.plugins.search.plugin import SearchIndex as MaterialIndex
+from mkdocs import utils
+from mkdocs.commands import build
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.contrib.search.search_index import SearchIndex
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.plugins import PluginCollection
+from mkdocs.structure.nav import Section
+from mkdocs.structure.pages import Page, _RelativePathTreeprocessor
+
+from mkdocs_concepts.cache.pages import _SET_BY_RENDER
+
+
+@pytest.mark.parametrize(
+    ("code", "fragment"),
+    [
+        (build._populate_page, "def _populate_page(page: Page, config: MkDocsConfig, files: Files,"),
+        (build._populate_page, "page.render(config, files)"),
+        (build._build_page, "config._current_page = page"),
+        (build._build_page, "template.render(context)"),
+        (build._build_page, "utils.write_file("),
+        (build.build, "utils.clean_directory(config.site_dir)"),
+        (build.build, "config.theme.get_env()"),
+        (MkDocsConfig, "_current_page"),
+        (PluginCollection, "self._event_origins"),
+        (_RelativePathTreeprocessor, "self.files.get_file_from_path("),
+        (Page, "self.__active"),
+        (Section, "self.__active"),
+        (SearchIndex, "self._entries.append("),
+        (MaterialIndex, "self.entries.append("),
+        (LiveReloadServer, "self.build_delay"),
+        (LiveReloadServer, "self.observer = watchdog.observers.polling.PollingObserver("),
+        (utils.get_theme_names, "get_themes()"),
+    ],
+)
+def test_it_is_still_there(code, fragment):
+    assert fragment in inspect.getsource(code)
+
+
+def test_a_page_is_built_with_these_arguments():
+    assert list(inspect.signature(build._build_page).parameters) == [
+        *("page", "config", "doc_files", "nav", "env", "dirty", "excluded")
+    ]
+
+
+def test_rendering_sets_only_what_is_restored():
+    lines = (line.strip() for line in inspect.getsource(Page.render).splitlines())
+    assert {line.split()[0].removeprefix("self.") for line in lines if line.startswith("self.")} == _SET_BY_RENDER

@@ -1,0 +1,80 @@
+"""`mkdocs serve` with the cache notices every kind of save, and gets over a rebuild that fails."""
+
+import shutil
+
+import pytest
+
+from tests.cache.support import DEFAULT_THEME
+
+SNIPPETS = [{"pymdownx.snippets": {"check_paths": True}}]
+
+
+@pytest.fixture
+def site(project):
+    project.write("docs/index.md", "# Home\n")
+    project.write("docs/guide/a.md", "# A\n")
+    project.configure("search", "concepts-notes", "concepts-cache", theme=DEFAULT_THEME, markdown_extensions=SNIPPETS)
+    return project
+
+
+def fails(server, change):
+    count = server.log.count("An error happened")
+    change()
+    server.wait_until(lambda: server.log.count("An error happened") > count)
+
+
+def test_failed_rebuilds_recover_on_the_next_save(site):
+    settings = (site.root / "mkdocs.yml").read_text()
+    with site.serve("--strict") as server:
+        fails(server, lambda: site.write("docs/index.md", "[gone](gone.md)\n"))
+        site.write("docs/gone.md", "Back")
+        server.wait_for('href="gone/"')
+
+        fails(server, lambda: site.write("docs/index.md", '--8<-- "parts/late.txt"\n'))
+        site.write("parts/late.txt", "Made at last")
+        server.wait_for("Made at last")
+
+        fails(server, lambda: shutil.rmtree(site.root / "parts"))
+        site.write("parts/late.txt", "Made again")
+        server.wait_for("Made again")
+        site.write("parts/late.txt", "And edited")
+        server.wait_for("And edited")
+
+        fails(server, lambda: site.write("mkdocs.yml", "plugins: ["))
+        site.write("mkdocs.yml", settings.replace("site_name: Test", "site_name: Mended"))
+        server.wait_for("Mended", "guide/a/")
+
+
+def test_saves_by_renaming_and_a_page_that_becomes_a_file(site):
+    with site.serve() as server:
+        for word in ("First", "Second"):
+            site.write("new.yml", (site.root / "mkdocs.yml").read_text() + f"copyright: {word}\n").replace(
+                site.root / "mkdocs.yml"
+            )
+            server.wait_for(word)
+        shutil.rmtree(site.root / "docs/guide")
+        site.write("docs/guide", "A file where a page's folder was")
+        server.wait_for("A file where", "guide")
+
+
+def test_a_save_rebuilds_once_and_the_next_server_starts_warm(site):
+    hook = "def on_env(env, **_):\n    pass\n"
+    site.write("hook.py", hook)
+    site.configure("concepts-cache", theme=DEFAULT_THEME, hooks=["hook.py"])
+    with site.serve() as server:
+        for word in ("First", "Second", "Third"):
+            site.write("draft.md", word).replace(site.root / "docs/index.md")
+            server.wait_for(word)
+        assert server.log.count("Detected file changes") == 3
+        assert server.log.count("concepts-cache:") == 1
+    assert b"Third" in (site.root / ".cache/concepts/mkdocs.serve").read_bytes()
+
+
+def test_adding_the_plugin_while_serving_keeps_the_notes(site):
+    site.write("docs/raw/plan.md", "# Plan\n")
+    site.configure("concepts-notes", theme=DEFAULT_THEME)
+    with site.serve() as server:
+        site.configure("concepts-notes", "concepts-cache", theme=DEFAULT_THEME, copyright="Added")
+        server.wait_for("Added")
+        assert server.get("raw/plan/").status_code == 200
+    assert not (site.root / ".cache/concepts/mkdocs.build").exists()
