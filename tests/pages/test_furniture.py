@@ -109,6 +109,21 @@ def test_front_matter_stays_text(build):
     assert "<img" not in build.text("odd/index.md").replace(r"\<", "")
 
 
+def test_under_serve_the_furniture_follows_other_pages_and_overrides(project):
+    project.configure("search", "concepts-pages", "concepts-cache", theme={**PLAIN_THEME, "custom_dir": "own"})
+    project.write("own/concepts/pages/reference.html", "Unused")
+    project.write("docs/a.md", page("## Part", kind="lesson"))
+    project.write("docs/b.md", page(kind="lesson", title="Old title"))
+    with project.serve() as server:
+        server.wait_for("Old title</strong>", "a/")
+        project.write("docs/b.md", page("[a](a.md)", kind="lesson", title="New title"))
+        assert "Linked from" in server.wait_for("New title</strong>", "a/")
+        project.write("docs/a.md", page("## Part", kind="paper"))
+        server.wait_for("## 1 Part", "a/index.md")
+        project.write("own/concepts/pages/footer.html", "<p>Own footer of {{ page.title }}</p>")
+        server.wait_for("Own footer of New title", "b/")
+
+
 def test_a_themes_own_open_graph_tags_stand(project):
     project.configure("concepts-pages", theme={**PLAIN_THEME, "custom_dir": "own"})
     head = '{% extends "base.html" %}{% block extrahead %}<meta property="og:title" content="Own">{% endblock %}'

@@ -6,7 +6,8 @@ import hashlib
 import posixpath
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from mkdocs_concepts.locate import placed
 from mkdocs_concepts.pages.digest import Digest, address_key, digest
@@ -19,6 +20,21 @@ if TYPE_CHECKING:
     from mkdocs_concepts.site import Rendered, Site
 
 _Json = TypeVar("_Json")
+
+
+class Link(NamedTuple):
+    title: str
+    url: str
+
+
+class Summary(NamedTuple):
+    """What templates know of a page."""
+
+    title: str
+    url: str
+    kind: str
+    minutes: int
+    front: FrontMatter
 
 
 @dataclass(eq=False)
@@ -37,6 +53,14 @@ class Article:
     @property
     def kind(self) -> str:
         return self.front.kind or ("notebook" if self.rendered.cells is not None else "")
+
+    @cached_property
+    def link(self) -> Link:
+        return Link(self.title, self.url)
+
+    @cached_property
+    def summary(self) -> Summary:
+        return Summary(self.title, self.url, self.kind, self.digest["minutes"], self.front)
 
     @property
     def folder(self) -> str:

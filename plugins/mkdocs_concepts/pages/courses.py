@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from mkdocs_concepts.pages.articles import Article, relative_to_docs
+from mkdocs_concepts.pages.articles import Article, Link, Summary, relative_to_docs
 from mkdocs_concepts.problems import ProblemError, did_you_mean
 
 
@@ -21,30 +22,35 @@ class Course:
         return sum(lesson.digest["minutes"] for lesson in self.lessons)
 
 
-@dataclass(frozen=True)
-class Lesson:
-    course: Course
+class Lesson(NamedTuple):
     number: int
-
-    @property
-    def previous(self) -> Article | None:
-        return self.course.lessons[self.number - 2] if self.number > 1 else None
-
-    @property
-    def next(self) -> Article | None:
-        return self.course.lessons[self.number] if self.number < len(self.course.lessons) else None
+    total: int
+    course: str
+    overview: Link | None
+    previous: Summary | None
+    next: Summary | None
 
 
 class Courses:
     def __init__(self, articles: Sequence[Article]) -> None:
         self._by_section: dict[Hashable, Course] = {}
-        self.lessons: dict[Article, Lesson] = {}
+        self._places: dict[Article, tuple[Course, int]] = {}
         for article in articles:
             if article.kind == "lesson":
                 parent = article.rendered.page.parent
                 course = self._by_section.setdefault(_section(article), Course(str(parent.title) if parent else ""))
                 course.lessons.append(article)
-                self.lessons[article] = Lesson(course, len(course.lessons))
+                self._places[article] = course, len(course.lessons)
+
+    def lesson(self, article: Article) -> Lesson | None:
+        if article not in self._places:
+            return None
+        course, number = self._places[article]
+        total = len(course.lessons)
+        previous = course.lessons[number - 2].summary if number > 1 else None
+        following = course.lessons[number].summary if number < total else None
+        overview = course.overview.link if course.overview else None
+        return Lesson(number, total, course.title, overview, previous, following)
 
     def listed_by(self, article: Article | None, folder: str, name: str) -> list[Course]:
         """The courses that a `course` block means. `article` is None for a raw note."""

@@ -50,7 +50,7 @@ def read_front_matter(meta: Mapping[str, Any], defaults: FrontMatter) -> FrontMa
     """A wrong value is left out and reported, and the rest still counts."""
     if not meta:
         return defaults
-    typed = {re.sub("[- ]", "_", str(key).lower()).replace("licence", "license"): key for key in meta}
+    typed = {str(key).lower().replace("-", "_").replace(" ", "_").replace("licence", "license"): key for key in meta}
     byline = read_byline(meta)
     problems = list(byline.problems)
 

@@ -15,6 +15,7 @@ from mkdocs_concepts.pages.articles import Article, complain
 from mkdocs_concepts.pages.concept_map import ConceptMap, lay_out
 from mkdocs_concepts.pages.courses import Courses
 from mkdocs_concepts.pages.digest import title_span
+from mkdocs_concepts.pages.drawing import Drawing
 from mkdocs_concepts.pages.gaps import GAP, GAPS
 from mkdocs_concepts.problems import ProblemError
 
@@ -23,8 +24,11 @@ if TYPE_CHECKING:
 
 
 class Furniture:
-    def __init__(self, site: Site, articles: Sequence[Article], *, layers: Sequence[str], has_twins: bool) -> None:
+    def __init__(
+        self, site: Site, articles: Sequence[Article], drawing: Drawing, *, layers: Sequence[str], has_twins: bool
+    ) -> None:
         self._site, self._articles, self._layers, self._has_twins = site, articles, layers, has_twins
+        self._drawing = drawing
         self.courses = Courses(articles)
 
     def draw(self, *, is_whole_site: bool) -> None:
@@ -63,18 +67,21 @@ class Furniture:
         page, front = article.rendered.page, article.front
         content = page.content or ""
         start, end = title_span(content) or (0, 0)
-        context = {"page": article, "lesson": self.courses.lessons.get(article), "link_to": article.rendered.link_to}
-        header = templating.render(
+        lesson = self.courses.lesson(article)
+        header = self._drawing.render(
             "pages/header.html",
+            article,
+            lesson=lesson,
             heading=content[start:end],
             description="" if front.description == self._site.config.site_description else front.description,
             date=long_date(front.date) if front.date else "",
-            **context,
+            requires=[needed.link for needed in article.requires],
         )
-        footer = templating.render(
+        footer = self._drawing.render(
             "pages/footer.html",
-            linked_from=list(dict.fromkeys(article.linked_from)),
+            article,
+            lesson=lesson,
+            linked_from=[other.link for other in dict.fromkeys(article.linked_from)],
             twin=posixpath.basename(article.twin_url) if self._has_twins else "",
-            **context,
         )
         page.content = f"{content[:start]}{header}\n{content[end:]}\n{footer}"

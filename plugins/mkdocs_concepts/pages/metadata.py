@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from mkdocs_concepts import templating
 from mkdocs_concepts.pages.articles import Article
 from mkdocs_concepts.pages.courses import Lesson
 
@@ -30,19 +29,17 @@ class Publisher:
         return self.url and self.url + url
 
 
-def head_tags(article: Article, lesson: Lesson | None, site: Publisher, image: str, *, has_open_graph: bool) -> str:
+def head_context(article: Article, lesson: Lesson | None, site: Publisher, image: str) -> dict[str, Any]:
     is_home = article.url in {"", "index.html"}
     description = article.front.description or article.digest["abstract"] or (site.description if is_home else "")
-    return templating.render(
-        "pages/head.html",
-        page=article,
-        site=site,
-        address=site.address(article.url),
-        description=description,
-        image=image,
-        has_open_graph=has_open_graph,
-        linked_data=_linked_data(article, lesson, site, description, image),
-    )
+    return {
+        "site": site,
+        "address": site.address(article.url),
+        "twin": article.twin_url.rpartition("/")[2] if site.has_twins else "",
+        "description": description,
+        "image": image,
+        "linked_data": _linked_data(article, lesson, site, description, image),
+    }
 
 
 def _linked_data(article: Article, lesson: Lesson | None, site: Publisher, about: str, image: str) -> dict[str, Any]:
@@ -64,9 +61,8 @@ def _linked_data(article: Article, lesson: Lesson | None, site: Publisher, about
         "isPartOf": _filled({"@type": "WebSite", "name": site.name, "url": site.url}),
     }
     if lesson:
-        course = lesson.course
-        url = course.overview and site.address(course.overview.url)
-        data["isPartOf"] = _filled({"@type": "Course", "name": course.title or site.name, "url": url})
+        url = lesson.overview and site.address(lesson.overview.url)
+        data["isPartOf"] = _filled({"@type": "Course", "name": lesson.course or site.name, "url": url})
         data |= {"learningResourceType": "lesson", "position": lesson.number}
     return _filled(data)
 

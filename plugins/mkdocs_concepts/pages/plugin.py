@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from mkdocs.config import config_options as option
 from mkdocs.config.base import Config
@@ -16,10 +14,11 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs_concepts import assets
 from mkdocs_concepts.pages import maths, prerequisites, search, twins
 from mkdocs_concepts.pages.articles import Article, complain, gather, relative_to_docs, remembered, twin_of
+from mkdocs_concepts.pages.drawing import Drawing
 from mkdocs_concepts.pages.front_matter import SETTINGS, FrontMatter, read_front_matter, why_unread
 from mkdocs_concepts.pages.furniture import Furniture
 from mkdocs_concepts.pages.licences import WEB_ADDRESS
-from mkdocs_concepts.pages.metadata import Publisher, head_tags
+from mkdocs_concepts.pages.metadata import Publisher, head_context
 from mkdocs_concepts.plugin import ConceptsPlugin
 from mkdocs_concepts.problems import Problem, ProblemError
 
@@ -54,6 +53,10 @@ class PagesPlugin(ConceptsPlugin[PagesConfig]):
     _furniture: Furniture
     _publisher: Publisher
     _is_whole_site: bool
+    _has_twins: bool
+
+    def __init__(self) -> None:
+        self._drawing = Drawing()
 
     def configure(self, site: Site) -> None:
         given = read_front_matter({"authors": self.config.authors, "license": self.config.license}, FrontMatter())
@@ -61,6 +64,8 @@ class PagesPlugin(ConceptsPlugin[PagesConfig]):
             raise ProblemError(f"In the options of concepts-pages: {given.problems[0].text}")
         self._defaults = FrontMatter(authors=given.authors, licence=given.licence)
         self._fronts, self._index = {}, None
+        # A twin would publish in the clear what that plugin locks.
+        self._has_twins = self.config.twins and "encryptcontent" not in site.config.plugins
         if self.config.macros:
             maths.converter(self.config.macros)
         extensions = site.config.markdown_extensions
@@ -71,14 +76,14 @@ class PagesPlugin(ConceptsPlugin[PagesConfig]):
             "mkdocs_concepts.pages.extension",
             maths=self.config.maths and "pymdownx.arithmatex" not in extensions,
             macros=dict(self.config.macros),
-            twins=self.config.twins,
+            twins=self._has_twins,
         )
         site.add_assets(assets.of_feature("pages"))
         site.fingerprints[SETTINGS] = lambda uri: json.dumps(self._fronts.get(uri, self._defaults).settings)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         """llms.txt is there from the start, so that pages can link to it."""
-        if self.config.twins and files.get_file_from_path(_INDEX) is None:
+        if self._has_twins and files.get_file_from_path(_INDEX) is None:
             self._index = File.generated(config, _INDEX, content="", inclusion=InclusionLevel.INCLUDED)
             files.append(self._index)
 
@@ -112,13 +117,13 @@ class PagesPlugin(ConceptsPlugin[PagesConfig]):
             url=config.site_url or "",
             description=config.site_description or "",
             language=str(config.theme.get("language") or config.theme.locale).replace("_", "-"),
-            has_twins=self.config.twins,
+            has_twins=self._has_twins,
         )
         articles = gather(site, self._nav.items, self._fronts)
         self._articles = {article.uri: article for article in articles}
         self._images = {article.uri: self._image_of(article, files) for article in articles if article.front.image}
         prerequisites.resolve(site, articles, is_whole_site=self._is_whole_site)
-        self._furniture = Furniture(site, articles, layers=self.config.layers, has_twins=self.config.twins)
+        self._furniture = Furniture(site, articles, self._drawing, layers=self.config.layers, has_twins=self._has_twins)
         self._furniture.draw(is_whole_site=self._is_whole_site)
         for rendered in site.pages.values():
             # MkDocs validates links against the ids that it saw in the Markdown, and those in MathML were not there.
@@ -128,12 +133,12 @@ class PagesPlugin(ConceptsPlugin[PagesConfig]):
     # When the pages' HTML is final.
     @event_priority(-50)
     def _derive(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
-        if self.config.twins:
+        if self._has_twins:
             self._publish_twins(files)
         for plugin in config.plugins.values():
             index = getattr(plugin, "search_index", None)
             if index is not None and hasattr(index, "add_entry_from_context"):
-                index.add_entry_from_context = partial(self._add_to_search, index, index.add_entry_from_context)
+                search.improve(index)
 
     on_env = CombinedEvent(_draw_furniture, _derive)
 
@@ -144,13 +149,9 @@ class PagesPlugin(ConceptsPlugin[PagesConfig]):
         end = output.find("</head>")
         if article is None or end < 0:
             return output
-        tags = head_tags(
-            article,
-            self._furniture.courses.lessons.get(article),
-            self._publisher,
-            self._images.get(article.uri, ""),
-            has_open_graph=output.find('"og:title"', 0, end) >= 0,
-        )
+        lesson, image = self._furniture.courses.lesson(article), self._images.get(article.uri, "")
+        context = head_context(article, lesson, self._publisher, image)
+        tags = self._drawing.render("pages/head.html", article, has_open_graph='"og:title"' in output[:end], **context)
         return f"{output[:end]}{tags}\n{output[end:]}"
 
     def _image_of(self, article: Article, files: Files) -> str:
@@ -182,17 +183,3 @@ class PagesPlugin(ConceptsPlugin[PagesConfig]):
             self._index.content_string = twins.index(list(self._articles.values()), publisher)
         else:
             files.remove(self._index)
-
-    def _add_to_search(self, index: Any, add: Callable[[Page], None], page: Page) -> None:
-        """Neither search has an event for this. The page's own content is changed for the length of the call only."""
-        is_material = hasattr(index, "entries")
-        entries = index.entries if is_material else getattr(index, "_entries", [])
-        content, first = page.content, len(entries)
-        page.content = html = remembered(self.site, "search", page.file.src_uri, search.searchable, content or "")
-        try:
-            add(page)
-        finally:
-            page.content = content
-        if not is_material and entries[first:] and entries[first]["text"] and (text := search.text_before_depths(html)):
-            entries[first] = {**entries[first], "text": text}
-        entries[first:] = [search.with_aliases(entry, is_html=is_material) for entry in entries[first:]]

@@ -26,6 +26,27 @@ _PLAIN_LETTERS = str.maketrans(
 _TEXT_ONLY = ["a", "span", "cite", "em", "strong", "small", "abbr"]
 
 
+def improve(index: Any) -> None:
+    """Stand between the pages and the index of Material's search or MkDocs' own. Neither has an event for this."""
+    add = index.add_entry_from_context
+    is_material = hasattr(index, "entries")
+
+    def add_improved(page: Any) -> None:
+        entries = index.entries if is_material else getattr(index, "_entries", [])
+        content, first = page.content, len(entries)
+        page.content = html = searchable(content or "")
+        try:
+            add(page)
+        finally:
+            page.content = content
+        added = entries[first:]
+        if not is_material and added and added[0]["text"] and (text := text_before_depths(html)):
+            added[0]["text"] = text
+        entries[first:] = [with_aliases(entry, is_html=is_material) for entry in added]
+
+    index.add_entry_from_context = add_improved
+
+
 def searchable(html: str) -> str:
     """The page without what is excluded, and with the identifiers that only its links hold."""
     tree = LexborHTMLParser(f"<body>{html}")
