@@ -65,17 +65,17 @@ def write_site(root: Path, plugins: list[str], shape: tuple[int, int, int], seed
 
 
 def seconds_to_build(root: Path, *, is_first: bool) -> float:
-    """Processor time in a running process, as under `mkdocs serve`, so without the imports."""
-    start = time.process_time()
+    """In a running process, as under `mkdocs serve`, so without the imports."""
+    start = time.perf_counter()
     config = load_config(str(root / "mkdocs.yml"))
     if is_first:
         config.plugins.on_startup(command="serve", dirty=False)
     build(config)
-    return time.process_time() - start
+    return time.perf_counter() - start
 
 
 def measure(root: Path) -> str:
-    MkDocsConfig.plugins.plugin_cache.clear()
+    vars(MkDocsConfig.plugins)["plugin_cache"].clear()  # New plugins for each site.
     first = seconds_to_build(root, is_first=True)
     again = min(seconds_to_build(root, is_first=False) for _ in range(2))
     kilobytes = (root / "site/page0/index.html").stat().st_size / 1000

@@ -83,6 +83,8 @@ def test_no_text_is_lost(pieces):
         "It costs $5 and $10, or $ 5 to $ 10. `$ x $` and \\$ y \\$",
         "```tokens\n\ta  \n \n- b\n```",
         "`<div>` and `</div>`",
+        "Code:\n\n    <div>\n    echo $ a_b $\n    \\begin{x} \\end{x}",
+        "Set $MY_DIR and $PATH",
     ],
 )
 def test_the_sites_own_syntax_passes_through(text):

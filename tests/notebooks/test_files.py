@@ -34,7 +34,7 @@ def test_jupytext_files_are_notebooks(project):
     project.write("docs/script.py", "\ufeff" + SCRIPT.replace("\n", "\r\n"))
     project.write("docs/text.md", JUPYTEXT)
     project.write("docs/myst.md", MYST)
-    project.write("docs/plain.md", "---\ntitle: Plain\n---\n\n```yaml\nkernelspec: x\n```")
+    project.write("docs/plain.md", "---\ntitle: Plain\njupyter: python3\n---\n\n```yaml\nkernelspec: x\n```")
     configure(project, "concepts-tokens", include_source=True)
     built = project.build()
     assert built.warnings == []

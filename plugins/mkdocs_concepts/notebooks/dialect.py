@@ -27,7 +27,7 @@ _SET_APART = {*_LISTS, "blockquote_open", "table_open", "fence", "heading_open",
 
 @lru_cache(maxsize=4096)
 def as_site_markdown(text: str) -> str:
-    lines = _blocks(prose.with_dollar_maths(text).split("\n"), depth=0)
+    lines = _blocks(_lines_with_dollar_maths(text), depth=0)
     return prose.with_html_contained("\n".join(lines)).strip("\n")
 
 
@@ -41,6 +41,14 @@ def _parser() -> MarkdownIt:
     from markdown_it import MarkdownIt
 
     return MarkdownIt("commonmark").enable("table").disable("inline")
+
+
+def _lines_with_dollar_maths(text: str) -> list[str]:
+    written, lines = text.split("\n"), prose.with_dollar_maths(text).split("\n")
+    for token in _parser().parse(prose.without_display_maths("\n".join(lines))) if lines != written else ():
+        if token.type == "code_block" and token.map:
+            lines[slice(*token.map)] = written[slice(*token.map)]
+    return lines
 
 
 def _blocks(lines: list[str], depth: int, *, in_item: bool = False) -> list[str]:

@@ -12,7 +12,7 @@ _ENVIRONMENT = (
     r"^[ \t]*(?P<environment>\\begin\{(?P<name>[a-zA-Z]+\*?)\}(?:(?!\\begin\{(?P=name)\}).)*?\\end\{(?P=name)\})"
 )
 _MATHS = re.compile(
-    rf"(?P<display>\$\$.+?\$\$|^[ \t]*\\\[.{{1,5000}}?\\\])|{_ENVIRONMENT}|\\.|\$(?P<inline>[^$\n`]+)\$(?!\d)",
+    rf"(?P<display>\$\$.+?\$\$|^[ \t]*\\\[.{{1,5000}}?\\\])|{_ENVIRONMENT}|\\.|\$(?P<inline>[^$\n`]+)\$(?!\w)",
     re.MULTILINE | re.DOTALL,
 )
 _LOOKS_LIKE_MATHS = re.compile(r"[\\^_=]|^\s*[a-zA-Z]\s*$")
@@ -74,6 +74,8 @@ def with_html_contained(text: str) -> str:
         if not match["tag"]:
             ending = "-->" if match["unclosed"] is not None else ""
             return match[0]
+        if not open_tags and text.startswith(("    ", "\t"), text.rfind("\n", 0, match.start()) + 1):
+            return match[0]  # Indented code.
         tag, attributes = match["tag"].lower(), match["attributes"] or ""
         if match["end"]:
             if not counts[tag]:

@@ -16,7 +16,7 @@ from mkdocs_concepts.problems import Place, Problem
 if TYPE_CHECKING:
     from mkdocs_concepts.site import Site
 
-_JUPYTEXT_PAGE = re.compile(rb"\A(?:\xef\xbb\xbf)?---\s*?\n(?:(?!---).*\n)*?(?:jupyter|kernelspec):\s")
+_JUPYTEXT_PAGE = re.compile(rb"\A(?:\xef\xbb\xbf)?---\s*?\n(?:(?!---).*\n)*? *kernelspec:\s")
 _JUPYTEXT_SCRIPT = re.compile(rb"^(?:\xef\xbb\xbf)?# ?(?:%%(?:\s|$)|jupyter:\s|\+\r?$|In\[[\d ]*\]:)", re.MULTILINE)
 _HEAD_BYTES = 16384
 
