@@ -90,6 +90,30 @@ def test_includes_nested_missing_and_relative(site, work):
         assert f"<p>{text}</p>" in done.build.text("a/index.html")
 
 
+def test_an_appended_include(site):
+    site.write("terms.md", "First")
+    snippets = {"base_path": str(site.root), "auto_append": ["terms.md"]}
+    configure(site, markdown_extensions=[{"pymdownx.snippets": snippets}])
+    site.build()
+    site.write("terms.md", "Second")
+    assert "Second" in site.build().text()
+
+
+def test_a_custom_icon(site):
+    emoji = """markdown_extensions:
+- pymdownx.emoji:
+    emoji_index: !!python/name:material.extensions.emoji.twemoji ''
+    emoji_generator: !!python/name:material.extensions.emoji.to_svg ''
+    options: {custom_icons: [icons]}
+"""
+    configure(site, more=emoji)
+    site.write("docs/index.md", ":mine:")
+    for icon in ("<svg id='first'></svg>", "<svg id='other'></svg>"):
+        site.write("icons/mine.svg", icon)
+        site.run("mkdocs", "build")
+        assert icon in (site.root / "site/index.html").read_text("utf-8")
+
+
 def test_a_hook_that_rewrites_markdown_needs_no_trust(site, work):
     hook = "def on_page_markdown(markdown, config, **_):\n    return markdown.replace('See', open(config.docs_dir + '/../word').read())\n"  # noqa: E501
     site.write("hook.py", hook)

@@ -96,6 +96,12 @@ def test_whatever_a_template_reads_is_up_to_date(site, monkeypatch, template):
         ("def on_page_context(context, config, **_):\n    config.extra['w'] = word()", "{{ config.extra.w }}"),
         ("def on_page_content(html, page, **_):\n    page.meta['w'] = lambda: word()", "{{ page.meta.w() }}"),
         ("def on_page_content(html, page, **_):\n    page.w = word()", "{{ nav.pages[1].w }}"),
+        ("def on_page_content(html, page, **_):\n    page.file.w = word()", "{{ pages[1].w }}"),
+        (
+            "def on_page_content(html, page, **_):\n"
+            "    page.__class__ = type('Mine', (type(page),), {'w': property(lambda _: word()), '__module__': 'hook'})",
+            "{{ page.w }}",
+        ),
         ("", "{{ config.hooks['hook.py'].word() }}"),
     ],
 )

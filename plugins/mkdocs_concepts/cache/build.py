@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
     from mkdocs_concepts.site import Site
 
+_TEMPLATES = "templates"
+
 
 class CachedBuild:
     def __init__(self, site: Site, store: Store, trust: Trust, compiled: CompiledTemplates) -> None:
@@ -33,10 +35,14 @@ class CachedBuild:
         self._helpers: Helpers | None = None
         self._pages = PageCache(site, store, trust, self._on_miss)
         self._theme: ThemeCache | None = None
+        self._env: Environment | None = None
         self._doc_files: list[File] = []
         site.memory = store.remember
         theme = site.config.theme
         vars(theme)["get_env"] = partial(self._environment, theme.get_env)
+        if (last_used := store.get(_TEMPLATES, "")) and isinstance((env := theme.get_env()).loader, ThemeLoader):
+            env.loader.memoises = True
+            compiled.compile_ahead(env, last_used[0])
 
     def files_are_listed(self) -> None:
         del self._site.config.theme.get_env
@@ -52,12 +58,13 @@ class CachedBuild:
     def before_theme(self, env: Environment, files: Files, nav: Navigation) -> None:
         self.stop_helpers()
         config = self._site.config
+        self._env = env
 
         def work(page: Page) -> None:
             rehearsal.build(page, config, self._doc_files, nav, env)
 
         self._helpers = Helpers(self._store, partial(rehearsal.pages_to_build, files), work)
-        cache_search(config, self._store, self._on_miss)
+        cache_search(config, self._store, self._trust, self._on_miss)
         try:
             self._theme = ThemeCache(env, config, files, nav, self._store, self._trust, self._on_miss)
         except Unknown as unknown:
@@ -68,7 +75,13 @@ class CachedBuild:
         if self._theme:
             self._theme.expect(context, output)
 
+    def finish(self) -> None:
+        if self._env and isinstance(self._env.loader, ThemeLoader):
+            self._store.put(_TEMPLATES, "", self._env.loader.names_in_use())
+        self._store.drop_unused()
+
     def stop_helpers(self) -> None:
+        self._compiled.catch_up()
         if self._helpers:
             self._helpers.stop()
 

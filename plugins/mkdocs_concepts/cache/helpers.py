@@ -8,15 +8,12 @@ from __future__ import annotations
 
 import mmap
 import os
-import signal
-import sys
-import tempfile
-import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import IO, TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING
 
-from mkdocs_concepts.cache import logs
+from mkdocs_concepts.cache.forks import Fork, spare_cores
 from mkdocs_concepts.cache.store import Store
 
 if TYPE_CHECKING:
@@ -36,7 +33,7 @@ class Helpers:
         self._has_started = False
         self._positions: dict[str, int] = {}
         self._claims: mmap.mmap | None = None
-        self._running: list[tuple[int, IO[bytes]]] = []
+        self._running: list[Fork] = []
 
     def on_miss(self, page: Page) -> bool:
         """The build is about to work on `page`. If a helper has it, wait for the helpers' entries and say so."""
@@ -53,56 +50,34 @@ class Helpers:
             return False
         self._claims[:] = bytes([_TAKEN_BY_BUILD]) * len(self._claims)
         while self._running:
-            process, results = self._running[-1]
-            with suppress(ChildProcessError):
-                os.waitpid(process, 0)
-            self._running.pop()
-            with results:
-                results.seek(0)
-                self._store.merge(results.read())
+            self._store.merge(self._running.pop().result())
         return True
 
     def stop(self) -> None:
         while self._running:
-            process, results = self._running.pop()
-            results.close()
-            with suppress(ProcessLookupError, ChildProcessError):
-                os.kill(process, signal.SIGKILL)
-                os.waitpid(process, 0)
+            self._running.pop().stop()
 
     def _start(self, current: Page) -> None:
-        # Elsewhere, and with other threads running, a forked process can crash or hang on a lock that it inherits.
-        if sys.platform != "linux" or threading.active_count() > 1:
-            return
         pages = self._list_pages()
         pages = pages[next((index for index, page in enumerate(pages) if page is current), len(pages)) + 1 :]
-        count = min(len(os.sched_getaffinity(0)) - 1, len(pages) // _PAGES_FOR_A_HELPER, _MOST_HELPERS)
+        count = min(spare_cores(), len(pages) // _PAGES_FOR_A_HELPER, _MOST_HELPERS)
         if count < 1:
             return
         self._positions = {page.file.src_uri: position for position, page in enumerate(pages)}
-        self._claims = claims = mmap.mmap(-1, len(pages))
+        self._claims = mmap.mmap(-1, len(pages))
         with suppress(OSError):
             for _ in range(count):
-                results, build = tempfile.TemporaryFile(), os.getpid()  # noqa: SIM115
-                if process := os.fork():
-                    self._running.append((process, results))
-                else:
-                    self._help(pages, claims, results, build)
+                self._running.append(Fork(partial(self._help, pages, self._claims, os.getpid())))
 
-    def _help(self, pages: Sequence[Page], claims: mmap.mmap, results: IO[bytes], build: int) -> None:
-        try:
-            self._running = []
-            logs.silence()
-            self._store.mark_saved()
-            for position in reversed(range(len(pages))):
-                if claims[position] == _TAKEN_BY_BUILD or os.getppid() != build:
-                    break
-                # Two processes may take one page at the same moment, which wastes a page and does no harm.
-                if claims[position] == _FREE:
-                    claims[position] = _TAKEN_BY_HELPER
-                    with suppress(Exception):  # The build will meet the same error, and report it.
-                        self._work(pages[position])
-            results.write(self._store.unsaved())
-            results.flush()
-        finally:
-            os._exit(0)
+    def _help(self, pages: Sequence[Page], claims: mmap.mmap, build: int) -> bytes:
+        self._running = []
+        self._store.mark_saved()
+        for position in reversed(range(len(pages))):
+            if claims[position] == _TAKEN_BY_BUILD or os.getppid() != build:
+                break
+            # Two processes may take one page at the same moment, which wastes a page and does no harm.
+            if claims[position] == _FREE:
+                claims[position] = _TAKEN_BY_HELPER
+                with suppress(Exception):  # The build will meet the same error, and report it.
+                    self._work(pages[position])
+        return self._store.unsaved()

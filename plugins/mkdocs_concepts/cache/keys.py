@@ -69,7 +69,7 @@ def _describe(value: Any, vouched: frozenset[str]) -> Any:
     if isinstance(value, FunctionType | BuiltinFunctionType | type):
         name = f"{value.__module__}.{value.__qualname__}"
         if not is_within(value.__module__ or "", _PURE_PACKAGES | vouched):
-            raise Unknown(f"the function {name}")
+            raise Unknown(f"the {'class' if isinstance(value, type) else 'function'} {name}")
         return [kind, name, [cell.cell_contents for cell in getattr(value, "__closure__", None) or ()]]
     if dataclasses.is_dataclass(value):
         return [kind, [getattr(value, field.name) for field in dataclasses.fields(value)]]

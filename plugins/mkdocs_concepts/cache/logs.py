@@ -7,6 +7,8 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from mkdocs.structure.pages import log as page_log
+
 
 class _Listener(logging.Handler):
     def __init__(self) -> None:
@@ -15,6 +17,11 @@ class _Listener(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         self.records.append(record)
+
+
+def level() -> int:
+    """A result made under `--quiet` lacks messages, so it serves only builds that are as quiet."""
+    return page_log.getEffectiveLevel()
 
 
 @contextmanager

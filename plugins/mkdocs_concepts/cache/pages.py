@@ -117,7 +117,7 @@ class PageCache:
         data, content = found
         by_uri, inputs = files.src_uris, data["facts"]["inputs"]
         if (
-            data["log_level"] > link_log.getEffectiveLevel()
+            data["log_level"] > logs.level()
             or any(_link_target(by_uri.get(uri)) != target for uri, target in data["targets"].items())
             or any(self._fingerprint(kind, name) != was for kind in inputs for name, was in inputs[kind].items())
         ):
@@ -171,7 +171,7 @@ class PageCache:
             "targets": targets,
             "remembered": self._store.asked,
             "logged": [[record.levelno, record.getMessage()] for record in records if record.name == link_log.name],
-            "log_level": link_log.getEffectiveLevel(),
+            "log_level": logs.level(),
         }
         self._store.put(_name(page), key, data, to_bytes(page.content or ""))
 

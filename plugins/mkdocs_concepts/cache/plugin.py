@@ -115,8 +115,8 @@ class CachePlugin(ConceptsPlugin[CacheConfig]):
 
     @event_priority(LAST)
     def _on_post_build_last(self, *, config: MkDocsConfig) -> None:
-        if self._build and self._store:
-            self._store.drop_unused()
+        if self._build:
+            self._build.finish()
             if self._serving is None:  # The server's rebuilds wait for it to stop, so that a save writes nothing more.
                 self._save()
         self._end_build()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from mkdocs_concepts.cache.keys import Unknown, digest, is_within, text_digest
 from mkdocs_concepts.cache.pages import toc_tokens
 from mkdocs_concepts.cache.store import Store, to_bytes, to_text
-from mkdocs_concepts.cache.trust import OURS, SEARCH
+from mkdocs_concepts.cache.trust import OURS, SEARCH, Trust
 from mkdocs_concepts.cache.versions import fingerprint_as_loaded
 
 if TYPE_CHECKING:
@@ -17,13 +17,16 @@ if TYPE_CHECKING:
     from mkdocs.structure.pages import Page
 
 
-def cache_search(config: MkDocsConfig, store: Store, on_miss: Callable[[Page], bool]) -> None:
+def cache_search(config: MkDocsConfig, store: Store, trust: Trust, on_miss: Callable[[Page], bool]) -> None:
     handlers = config.plugins.events["page_context"]
     for position, handler in enumerate(handlers):
         plugin = getattr(handler, "__self__", None)
-        if not is_within(type(plugin).__module__, SEARCH):
+        index = getattr(plugin, "search_index", None)
+        if index is None or not is_within(type(plugin).__module__, SEARCH):
             continue
-        if all(is_within(module, SEARCH | OURS) for module in _authors(getattr(plugin, "search_index", None))):
+        if strangers := [module for module in _authors(index) if not is_within(module, SEARCH | OURS)]:
+            trust.explain("the search index is", Unknown(f"the code that {min(strangers)} adds to it"))
+        else:
             handlers[position] = _CachedIndexer(handler, plugin, store, on_miss).on_page_context
 
 

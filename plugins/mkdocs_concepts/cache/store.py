@@ -49,7 +49,9 @@ class Store:
         return json.loads(entry.data), entry.body
 
     def put(self, name: str, key: str, data: Any, body: bytes = b"") -> None:
-        self._set(name, Entry(key, json.dumps(data, separators=(",", ":"), default=str).encode(), body))
+        entry = Entry(key, json.dumps(data, separators=(",", ":"), default=str).encode(), body)
+        if entry != self._entries.get(name):
+            self._set(name, entry)
         self._used.add(name)
 
     def keep(self, names: Iterable[str]) -> None:

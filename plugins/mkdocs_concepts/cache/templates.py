@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import marshal
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from types import CodeType
 from typing import TYPE_CHECKING
 
-from jinja2 import BytecodeCache, Environment, FileSystemLoader, TemplateNotFound
+from jinja2 import BytecodeCache, Environment, FileSystemLoader, TemplateError, TemplateNotFound
 
 from mkdocs_concepts.cache import navigation
+from mkdocs_concepts.cache.forks import Fork, spare_cores
 from mkdocs_concepts.cache.keys import text_digest
 
 if TYPE_CHECKING:
@@ -39,6 +42,9 @@ class ThemeLoader(FileSystemLoader):
                 self._checked[name] = ""
         return templates.items() <= self._checked.items()
 
+    def names_in_use(self) -> list[str]:
+        return sorted(self.read.keys() | self._checked.keys())
+
     def list_templates(self) -> list[str]:
         """MkDocs lists Material's 14,000 files under `.icons` at each build, only to leave out all hidden files."""
         if self.lists_hidden_folders:
@@ -56,13 +62,30 @@ class CompiledTemplates(BytecodeCache):
     """In memory only: code that is read from a cache file could be anyone's."""
 
     def __init__(self) -> None:
-        self._code: dict[str, tuple[str, CodeType]] = {}
+        self._code: dict[tuple[str, str], CodeType] = {}
+        self._ahead: Fork | None = None
 
     def load_bytecode(self, bucket: Bucket) -> None:
-        checksum, code = self._code.get(bucket.key, ("", None))
-        if checksum == bucket.checksum:
-            bucket.code = code
+        bucket.code = self._code.get((bucket.key, bucket.checksum))
 
     def dump_bytecode(self, bucket: Bucket) -> None:
         assert bucket.code is not None
-        self._code[bucket.key] = bucket.checksum, bucket.code
+        self._code[bucket.key, bucket.checksum] = bucket.code
+
+    def compile_ahead(self, env: Environment, names: list[str]) -> None:
+        """On another core, while MkDocs reads the pages. One edited page needs nearly all of the theme."""
+
+        def compile_all() -> bytes:
+            for name in names:
+                with suppress(TemplateError):
+                    env.get_template(name)
+            return marshal.dumps(self._code)
+
+        if names and not self._code and spare_cores():
+            with suppress(OSError):
+                self._ahead = Fork(compile_all)
+
+    def catch_up(self) -> None:
+        ahead, self._ahead = self._ahead, None
+        if ahead and (compiled := ahead.result()):
+            self._code.update(marshal.loads(compiled))

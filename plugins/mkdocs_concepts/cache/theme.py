@@ -30,6 +30,10 @@ if TYPE_CHECKING:
 _NOT_IN_OUTLINE = BODY | UNCOVERED | {"file", "children", "render", "_Page__active", "_Section__active"}
 # `!relative` has no value outside a page, so the extensions' options are described for each page.
 _SETTINGS_DESCRIBED_APART = UNCOVERED_SETTINGS | {"plugins", "hooks", "theme", "mdx_configs", "markdown_extensions"}
+_USUAL_FOR_FILE = BODY | {
+    *("src_uri", "src_dir", "abs_src_path", "dest_uri", "dest_dir", "abs_dest_path"),
+    *("name", "url", "inclusion", "page", "_content"),
+}
 _SHARED_CONTEXT = {"nav", "pages", "config", "page", "build_date_utc"}
 
 
@@ -94,8 +98,8 @@ class ThemeCache:
         found = self._store.get(name, key)
         if found is None:
             return None
-        (templates, gap), frame = found
-        if not self._loader.are_current(self._env, templates):
+        (templates, gap, log_level), frame = found
+        if log_level > logs.level() or not self._loader.are_current(self._env, templates):
             return None
         text = to_text(zlib.decompress(frame))
         return text if gap < 0 else f"{text[:gap]}{content}{text[gap:]}"
@@ -108,7 +112,7 @@ class ThemeCache:
             # The content is known when the output is wanted, so only what surrounds it is kept.
             gap = output.find(content)
             frame = output if gap < 0 else output[:gap] + output[gap + len(content) :]
-            self._store.put(name, key, [self._loader.read, gap], zlib.compress(to_bytes(frame), 1))
+            self._store.put(name, key, [self._loader.read, gap, logs.level()], zlib.compress(to_bytes(frame), 1))
         return output
 
     def _key(self, template: Template, context: dict[str, Any]) -> str:
@@ -127,6 +131,8 @@ class ThemeCache:
         config, theme = self._config, self._config.theme
         pages = [file.page for file in files if file.page is not None]
         return digest(
+            # A plugin's own class could compute an attribute from anything. Describing it checks whose it is.
+            {type(each) for page in pages for each in (page, page.file)},
             {name: value for name, value in config.items() if name not in _SETTINGS_DESCRIBED_APART},
             _loosely([config.markdown_extensions, config.mdx_configs]),
             [[name, _loosely(getattr(plugin, "config", None))] for name, plugin in config.plugins.items()],
@@ -148,7 +154,8 @@ def _outline(item: StructureItem) -> list[Any]:
     }
     if isinstance(item, Page):
         file = item.file
-        return [file.src_uri, file.url, file.abs_src_path, file.inclusion.value, item.title, attributes]
+        added = {name: value for name, value in vars(file).items() if name not in _USUAL_FOR_FILE}
+        return [file.src_uri, file.url, file.abs_src_path, file.inclusion.value, added, item.title, attributes]
     return [type(item).__name__, attributes]
 
 

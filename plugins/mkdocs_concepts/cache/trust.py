@@ -23,7 +23,6 @@ _EXTENSIONS = {
     *_MARKDOWN.split(),
     *(f"markdown.extensions.{name}" for name in _MARKDOWN.split()),
     *(f"pymdownx.{name}" for name in _PYMDOWNX.split()),
-    "mkdocs_concepts",
 }
 
 OURS = frozenset({"mkdocs_concepts"})
@@ -42,12 +41,13 @@ class Trust:
         """The names of extensions, modules, plugins and hooks in the `trust` option."""
 
     def check_extensions(self) -> None:
-        known = self.vouched | _EXTENSIONS
         for extension in self._config.markdown_extensions:
             if not isinstance(extension, str):  # One instance serves all pages, and may carry things between them.
                 if not is_within(type(extension).__module__, self.vouched):
                     raise Unknown(f"the Markdown extension {type(extension).__module__}")
-            elif not is_within(extension.partition(":")[0], known):
+            elif (module := extension.partition(":")[0]) not in _EXTENSIONS and not is_within(
+                module, OURS | self.vouched
+            ):
                 raise Unknown(f"the Markdown extension {extension}")
 
     def check_theme_events(self) -> None:

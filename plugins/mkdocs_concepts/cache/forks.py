@@ -1,0 +1,49 @@
+"""Work done on another core, by a copy of this process that hands back bytes and changes nothing else."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+from mkdocs_concepts.cache import logs
+
+
+def spare_cores() -> int:
+    # Elsewhere, and with other threads running, a forked process can crash or hang on a lock that it inherits.
+    if sys.platform != "linux" or threading.active_count() > 1:
+        return 0
+    return len(os.sched_getaffinity(0)) - 1
+
+
+class Fork:
+    def __init__(self, work: Callable[[], bytes]) -> None:
+        """`OSError` means that the system has no room for another process."""
+        self._results = tempfile.TemporaryFile()  # noqa: SIM115
+        self._process = os.fork()
+        if self._process:
+            return
+        try:
+            logs.silence()
+            self._results.write(work())
+            self._results.flush()
+            os._exit(0)
+        finally:
+            os._exit(1)
+
+    def result(self) -> bytes:
+        """Waits for the work, and gives nothing if it failed."""
+        with self._results, suppress(ChildProcessError):
+            if os.waitpid(self._process, 0)[1] == 0:
+                self._results.seek(0)
+                return self._results.read()
+        return b""
+
+    def stop(self) -> None:
+        with suppress(ProcessLookupError):
+            os.kill(self._process, signal.SIGKILL)
+        self.result()
