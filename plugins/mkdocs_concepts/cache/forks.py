@@ -6,7 +6,6 @@ import os
 import signal
 import sys
 import tempfile
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -14,10 +13,14 @@ from mkdocs_concepts.cache import logs
 
 
 def spare_cores() -> int:
-    # Elsewhere, and with other threads running, a forked process can crash or hang on a lock that it inherits.
-    if sys.platform != "linux" or threading.active_count() > 1:
-        return 0
-    return len(os.sched_getaffinity(0)) - 1
+    """Zero where forking is unsafe: off Linux, and beside other threads, whose locks a fork inherits held.
+
+    The system counts the threads, since Python does not see those of libraries such as `tokenizers`.
+    """
+    with suppress(OSError):
+        if sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1:
+            return len(os.sched_getaffinity(0)) - 1
+    return 0
 
 
 class Fork:
