@@ -53,6 +53,19 @@ def test_missing_ambiguous_and_circular_prerequisites_are_reported(project):
     assert len(build.html().css(".concepts-map li")) == 5
 
 
+def test_a_map_too_tangled_for_lines_still_names_every_prerequisite(project):
+    project.configure("concepts-pages", theme=PLAIN_THEME)
+    project.write("docs/index.md", MAP)
+    for number in range(15):
+        project.write(f"docs/base{number}.md", concept(f"Base {number}", requires="root"))
+    project.write("docs/root.md", concept("Root"))
+    project.write("docs/top.md", concept("Top", requires=[f"base{number}" for number in range(15)]))
+    build = project.build()
+    assert not build.html().css(".concepts-map-line")
+    assert len(build.html().css(".concepts-map-requires a")) == 30
+    assert texts(build.html("root/index.html"), ".concepts-backlinks summary") == ["3 more"]
+
+
 def test_lessons_follow_the_navigation_within_their_section(project):
     nav = ["index.md", {"Basics": ["a/index.md", "a/z.md", "a/aside.md", "a/m.md", "a/b.md"]}, {"More": ["b/one.md"]}]
     project.configure("concepts-pages", theme=PLAIN_THEME, nav=nav)

@@ -147,8 +147,14 @@ def test_a_link_opens_the_depth_that_it_needs_for_this_visit(site, new_tab, star
 
 def test_the_browsers_own_search_opens_a_depth(site, new_tab):
     tab = opened(new_tab, site.url + "tokens/")
-    tab.evaluate("location.href = '#:~:text=Zebras'")
+    # This takes the path of find-in-page, which no script can start.
+    tab.goto(site.url + "tokens/#:~:text=Zebras")
     expect(tab.get_by_role("radio", name="Mechanism")).to_be_checked()
+
+
+def test_an_address_that_quotes_the_text_shows_it(site, new_tab):
+    tab = opened(new_tab, site.url + "tokens/#:~:text=Zebras")
+    assert shown(tab) == ["story", "picture", "mechanism"]
 
 
 def test_everything_shows_in_print_and_without_javascript(site, new_tab):

@@ -5,6 +5,8 @@ from tests.pages.support import PLAIN_THEME, hrefs, page
 BODY = """
 Merges [@bpe, p. 3] cut `strawberry`{tokens} with $a_i * b$.[^n] See [home](../index.md), ![Plot](plot.png).
 
+A *ﬁ* is **one** sort.
+
 $$x \\label{e}$$
 
 ```tokens
@@ -52,6 +54,7 @@ def test_a_twin_is_the_page_as_plain_markdown(project):
         "[home](https://example.org/), ![Plot](https://example.org/ideas/plot.png)",
         "\n\n$$\nx \\tag{1}\n$$\n\n",
         "gpt2, 3 tokens",
+        "A *ﬁ* is **one** sort.",
         "> **Mind**\n>\n> This, and (1).",
         '```python\nprint("*")\n```',
         "\nA chart\n",

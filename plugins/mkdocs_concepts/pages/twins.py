@@ -99,11 +99,17 @@ def _convert(element: Any, inner: str) -> str:
     return str(element.attr("data-plain") or inner)
 
 
+def _emphasise(element: Any, inner: str) -> str:
+    mark, words = "*" if element.tag == "em" else "**", inner.strip()
+    return inner.replace(words, f"{mark}{words}{mark}", 1) if words else inner
+
+
 @cache
 def _options() -> Markdown:
     from turbohtml import Markdown
 
-    converters = {_PLAIN_INLINE: _convert, _PLAIN_BLOCK: _convert}
+    # Left to itself, the library writes all of a page's emphasis as HTML once one starts with a letter such as ﬁ.
+    converters = {_PLAIN_INLINE: _convert, _PLAIN_BLOCK: _convert, "em": _emphasise, "strong": _emphasise}
     return Markdown(inline=Markdown.Inline(sub="~", sup="^"), converters=converters)
 
 

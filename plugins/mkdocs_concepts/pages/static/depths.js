@@ -1,5 +1,7 @@
 // The reader chooses how deep a concept goes. Only a choice is remembered, not a depth that a link opened.
 const KEY = "concepts-depth";
+// The depth at which the browser last found words, by page. Instant navigation may draw the page again just after.
+const found = new Map();
 const depthOf = (section) => Number(section.dataset.depth);
 
 // Storage throws where the reader has turned it off.
@@ -33,7 +35,7 @@ class Depths extends HTMLElement {
 
     on(this, "change", (event) => this.choose(Number(event.target.value)));
     on(this.deeper, "click", () => this.goDeeper());
-    on(document, "beforematch", (event) => this.reveal(event.target));
+    on(document, "beforematch", (event) => this.reveal(event.target) && found.set(location.pathname, this.depth));
     on(window, "hashchange", () => this.follow());
     // Material's instant navigation changes the address with no event, and scrolls at once.
     on(document, "click", (event) => {
@@ -41,7 +43,10 @@ class Depths extends HTMLElement {
       if (link?.hash && link.pathname === location.pathname) this.reveal(targetOf(link.hash));
     });
 
-    this.show(remembered());
+    // The browser may already have scrolled to the words that the address quotes, and it keeps them out of `location`.
+    const arrival = new URL(performance.getEntriesByType("navigation")[0]?.name ?? location);
+    this.show(arrival.pathname === location.pathname && arrival.hash.includes(":~:") ? Infinity : remembered());
+    if (found.get(location.pathname) > this.depth) this.show(found.get(location.pathname));
     this.follow();
     // Under instant navigation, the address may change just after the content does.
     requestAnimationFrame(() => this.isConnected && this.follow());
@@ -73,6 +78,7 @@ class Depths extends HTMLElement {
   }
 
   choose(depth) {
+    found.clear();
     remembered(depth);
     this.show(depth);
   }
