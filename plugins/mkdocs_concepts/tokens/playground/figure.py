@@ -10,7 +10,7 @@ from mkdocs_concepts.tokens import plain
 from mkdocs_concepts.tokens.expect import check_counts, check_pieces
 from mkdocs_concepts.tokens.header import parse_fence
 from mkdocs_concepts.tokens.page import Page
-from mkdocs_concepts.tokens.playground.publishing import request
+from mkdocs_concepts.tokens.playground.publishing import packed_for, request
 from mkdocs_concepts.tokens.playground.transport import json_attribute
 from mkdocs_concepts.tokens.row import draw_row
 from mkdocs_concepts.tokens.texts import LONGEST_DRAWN, Text, texts_of
@@ -32,7 +32,7 @@ def figure(source: str, page: Page) -> Markup:
     if others:
         raise ProblemError("A playground starts with one text.", "Keep one.", focus="text")
     show, special = options.choices("show", _SHOWN, _SHOWN), options.flag("special")
-    files = [] if page.is_bare else [request(page, name) for name in names]
+    files = [] if page.is_bare else [packed_for(page, name) for name in names]
     splits = {name: page.split(name, text, special=special) for name in names}
     check_counts(options, names, [text], lambda name, _: len(splits[name].tokens))
     check_pieces(options, names, [text], lambda name, _: splits[name].tokens)
@@ -55,6 +55,8 @@ def figure(source: str, page: Page) -> Markup:
         for name, split in splits.items()
     )
     html = page.figure("playground", drawing, plain=stand_in, caption=options.string("caption"))
+    for name in [] if page.is_bare else names:
+        request(page, name)
     page.facts.needs("tokens/playground.css")
     page.facts.needs("tokens/playground.js")
     return html

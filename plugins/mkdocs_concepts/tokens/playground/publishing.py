@@ -21,13 +21,12 @@ FACT = "tokens.playgrounds"
 Remember = Callable[[str, str, Callable[[], str]], str]
 
 
-def request(page: Page, name: str) -> Packed:
+def request(page: Page, name: str) -> None:
     """Record that the page needs a vocabulary."""
-    packed, tokenizer = _packed(page, name), page.tokenizer(name)
+    packed, tokenizer = packed_for(page, name), page.tokenizer(name)
     # A trained one travels in the facts, since only its page may know it. The large ones can be found again by name.
     content = "" if isinstance(tokenizer, RankTokenizer) else b64encode(packed.content).decode()
     page.facts.add(FACT, {"name": name, "file": packed.file_name, "content": content})
-    return packed
 
 
 def vocabulary_files(pages: Iterable[Facts], catalogue: Catalogue, remember: Remember) -> dict[str, bytes]:
@@ -41,10 +40,10 @@ def vocabulary_files(pages: Iterable[Facts], catalogue: Catalogue, remember: Rem
 
 
 def _encoded(catalogue: Catalogue, name: str) -> str:
-    return b64encode(_packed(Page(catalogue, Facts()), name).content).decode()
+    return b64encode(packed_for(Page(catalogue, Facts()), name).content).decode()
 
 
-def _packed(page: Page, name: str) -> Packed:
+def packed_for(page: Page, name: str) -> Packed:
     # A model on the Hub is refused before it is downloaded.
     if name.startswith("hf:") or (packed := pack(page.tokenizer(name))) is None:
         remedy = "Use one of tiktoken's encodings, a trained bpe, bytes or chars. A tokens figure can draw any."

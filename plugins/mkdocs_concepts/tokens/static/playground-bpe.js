@@ -41,6 +41,9 @@ class Encoding {
   constructor(file) {
     let at = file.indexOf("\n");
     Object.assign(this, JSON.parse(file.slice(0, at++)));
+    this.words = RegExp(this.pattern, "gu");
+    const names = Object.keys(this.special ?? {}).map((name) => name.replace(/\W/g, "\\$&"));
+    this.specials = RegExp(`(${names.join("|") || "(?!)"})`);
     this.lengths.forEach((length, id) => length && this.ranks.set(file.slice(at, (at += length)), id));
   }
 
@@ -100,22 +103,24 @@ class Encoding {
     return pieces;
   }
 
-  // Counts every token, and lists those in the first `limit` bytes.
+  // Counts every token, and lists the piece and start of those in the first `limit` bytes.
   encode(text, special, limit) {
-    const result = { tokens: [], count: 0, unknown: 0, size: encoder.encode(text).length };
+    const result = { pieces: [], starts: [], count: 0, unknown: 0 };
     let start = 0;
-    const add = ({ id, text, bytes, kind, size }) => {
-      const isListed = result.tokens.length === result.count++ && (start < limit || !size || /^[89AB]/.test(bytes));
-      if (isListed) result.tokens.push({ id, text, bytes, kind, start, end: start + size });
-      if (kind === "unknown") result.unknown++;
-      start += size;
+    const add = (piece) => {
+      // Past the limit, only the rest of a character is listed.
+      if (result.pieces.length === result.count++ && (start < limit || /^[89AB]/.test(piece.bytes))) {
+        result.pieces.push(piece);
+        result.starts.push(start);
+      }
+      if (piece.kind === "unknown") result.unknown++;
+      start += piece.size;
     };
-    const names = special ? Object.keys(this.special ?? {}).map((name) => name.replace(/[^\w]/g, "\\$&")) : [];
     const words = [];
-    text.split(RegExp(`(${names.join("|") || "(?!)"})`)).forEach((part, index) => {
+    (special ? text.split(this.specials) : [text]).forEach((part, index) => {
       if (index % 2) return add(this.piece(bytesOf(part), this.special[part], "special"));
-      let at = 0;
-      for (const { 0: word, index } of part.matchAll(RegExp(this.pattern, "gu"))) {
+      for (let at = (this.words.lastIndex = 0), match; (match = this.words.exec(part)); ) {
+        const { 0: word, index } = match;
         if (index > at) start += bytesOf(part.slice(at, index)).length;
         at = index + word.length;
         (this.cuts.get(word) ?? this.cut(word)).forEach(add);
@@ -128,14 +133,11 @@ class Encoding {
 
 const encodings = new Map();
 
-onmessage = async ({ data: { file, content, text, special, limit }, ports: [port] }) => {
+onmessage = ({ data: { file, content, text, special, limit } }) => {
   try {
-    if (content) {
-      const unzipped = new Response(content.stream().pipeThrough(new DecompressionStream("gzip")));
-      encodings.set(file, new Encoding(stringOf(new Uint8Array(await unzipped.arrayBuffer()))));
-    }
-    port.postMessage(encodings.get(file).encode(text, special, limit));
+    if (content) encodings.set(file, new Encoding(stringOf(new Uint8Array(content))));
+    postMessage(encodings.get(file).encode(text, special, limit));
   } catch (error) {
-    port.postMessage({ error: content ? "the file is damaged" : error.message });
+    postMessage({ error: error.message });
   }
 };

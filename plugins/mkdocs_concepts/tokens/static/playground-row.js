@@ -1,4 +1,4 @@
-// Draws tokens as row.py and its templates do. A token is { id, text, bytes, kind, start, end }:
+// Draws tokens as row.py and its templates do. A token is { id, text, bytes, kind, index, start, end }:
 // `text` is null for part of a character, `bytes` is in hex, and the places count UTF-8 bytes.
 
 const HUES = 5;
@@ -16,7 +16,8 @@ const UNBROKEN = RegExp(
 // JavaScript has no table of bidirectional classes, so they are told from blocks and scripts.
 const NUMBER = /[0-9²³¹٠-٩٫٬۰-۹０-９]/;
 const RIGHT_TO_LEFT = /[\u0590-\u060b\u060d-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
-const LEFT_TO_RIGHT = /[\p{L}।॥\u200e\p{RI}]|[^\p{sc=Zyyy}\p{sc=Zinh}]/u;
+const LEFT_TO_RIGHT = /[\p{L}।॥\u200e\p{RI}]|[^\p{sc=Zyyy}\p{sc=Zinh}\p{Cn}]/u;
+const segmenter = new Intl.Segmenter();
 
 export function span(name, ...children) {
   const element = document.createElement("span");
@@ -37,11 +38,8 @@ function visible(text, isAlone) {
   });
 }
 
-export const classesOf = ({ kind, index }) => `concepts-token concepts-token--${kind ?? index % HUES}`;
-
 export function drawChip(token, { ids, bytes, text = true } = {}) {
-  const chip = span();
-  chip.className = classesOf(token);
+  const chip = span(`token concepts-token--${token.kind ?? token.index % HUES}`);
   chip.dataset.tokenId = token.id;
   chip.title = `id ${token.id}${token.bytes && `, bytes ${token.bytes}`}`;
   if (text && token.text) chip.append(span("token-text", ...visible(token.text, true)));
@@ -51,7 +49,7 @@ export function drawChip(token, { ids, bytes, text = true } = {}) {
 }
 
 // Lines of clusters. A cluster is the fewest tokens whose text can be drawn by itself.
-export function linesOf(text, tokens) {
+function linesOf(text, tokens) {
   const places = [];
   let offset = 0;
   for (let at = 0; at < text.length; ) {
@@ -61,7 +59,7 @@ export function linesOf(text, tokens) {
     at += code < 0x10000 ? 1 : 2;
   }
   places[offset] = text.length;
-  const graphemes = new Intl.Segmenter().segment(text);
+  const graphemes = segmenter.segment(text);
   const canCut = (at) => {
     if (at === undefined) return false;
     if (at === text.length || (text[at - 1] < "\u0300" && text[at] < "\u0300")) return true;
@@ -70,8 +68,7 @@ export function linesOf(text, tokens) {
   };
   const lines = [];
   let cluster;
-  tokens.forEach((token, index) => {
-    token.index = index;
+  for (const token of tokens) {
     const at = places[token.start];
     if (!cluster || canCut(at)) {
       if (!cluster || text.slice(cluster.at, at).includes("\n")) lines.push([]);
@@ -79,7 +76,7 @@ export function linesOf(text, tokens) {
     }
     cluster.tokens.push(token);
     cluster.text = text.slice(cluster.at, places[token.end]);
-  });
+  }
   return lines;
 }
 
@@ -101,8 +98,6 @@ function classOf(text) {
   return found;
 }
 
-export const baseOf = (line) => (classOf(line.find(({ text }) => classOf(text).length === 1)?.text ?? "") || "L");
-
 function levelsOf(texts, base) {
   let strong = base;
   const classes = texts.map(classOf).map((found) => {
@@ -119,7 +114,8 @@ function levelsOf(texts, base) {
   return classes.map((found) => (found === "R" ? 1 : found === "L" && base === "L" ? 0 : 2));
 }
 
-export function drawLine(line, show, base = baseOf(line)) {
+function drawLine(line, show) {
+  const base = classOf(line.map(({ text }) => text).join("")) === "R" ? "R" : "L";
   const parts = line.flatMap((cluster) => (cluster.text[0] === " " ? [{ text: " " }, cluster] : [cluster]));
   const lowest = +(base === "R");
   const open = [span("line")];
@@ -135,3 +131,5 @@ export function drawLine(line, show, base = baseOf(line)) {
   });
   return open[0];
 }
+
+export const drawLines = (text, tokens, show = {}) => linesOf(text, tokens).map((line) => drawLine(line, show));

@@ -1,27 +1,29 @@
-import { baseOf, classesOf, counted, drawLine, linesOf } from "./playground-row.js";
+import { counted, drawLines } from "./playground-row.js";
 
 const LONGEST_TEXT = 5_000_000;
+const LONGEST_IN_BOX = 30_000;
 const LONGEST_LINK = 100_000;
-const LONGEST_BLOCK = 300;
+const BLOCK = 40;
 const SILENCE_MS = 20_000;
+const encoder = new TextEncoder();
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const downloads = new Map();
-let worker, workerFailure;
+const waiting = [];
+let worker;
 
+// The worker answers in the order that it is asked.
 function ask(message) {
   if (!worker) {
     worker = new Worker(new URL("playground-bpe.js", import.meta.url), { type: "module" });
-    workerFailure = new Promise((resolve) => (worker.onerror = resolve)).then(() => {
+    worker.onmessage = ({ data }) => waiting.shift()(data);
+    worker.onerror = () => {
       worker = null;
       downloads.clear();
-      throw Error("its script did not load");
-    });
+      for (const answer of waiting.splice(0)) answer({ error: "its script did not load" });
+    };
   }
-  return new Promise((resolve, reject) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = ({ data }) => (port1.close(), data.error ? reject(Error(data.error)) : resolve(data));
-    workerFailure.catch(port1.onmessageerror = reject);
-    worker.postMessage(message, [port2]);
-  });
+  worker.postMessage(message);
+  return new Promise((resolve, reject) => waiting.push((data) => (data.error ? reject(Error(data.error)) : resolve(data))));
 }
 
 async function download({ file, size }, bars) {
@@ -40,7 +42,9 @@ async function download({ file, size }, bars) {
       received += chunk.length;
       for (const bar of bars) bar.value = received / size;
     }
-    await ask({ file, content: new Blob(chunks), text: "" });
+    const unzipped = new Response(new Blob(chunks).stream().pipeThrough(new DecompressionStream("gzip")));
+    const content = await unzipped.arrayBuffer().catch(() => Promise.reject(Error("the file is damaged")));
+    await ask({ file, content, text: "" });
   } catch (error) {
     downloads.delete(file);
     throw error.name === "TypeError" ? Error("the connection failed") : error;
@@ -49,24 +53,19 @@ async function download({ file, size }, bars) {
   }
 }
 
-// A long line is drawn in blocks, so that an edit redraws one and the browser lays out only those in view.
-// Where a block ends depends on the tokens there, and so not on edits before it.
-function* blocksOf(line) {
-  const base = baseOf(line);
-  let start = 0;
-  for (let end = 1; end <= line.length; end++) {
-    const size = end - start;
-    const isBreak = size > LONGEST_BLOCK / 3 && /[.!?。।]$/.test(line[end - 1].text);
-    if (end === line.length || (line.length > LONGEST_BLOCK && (isBreak || size === LONGEST_BLOCK))) {
-      yield [line.slice(start, end), base];
-      start = end;
-    }
-  }
+// A long text is drawn in blocks, so that an edit redraws one and the browser lays out only those in view.
+// A block ends with a line or a sentence if it can, so that an edit does not move the ends of later ones.
+function endsBlock(data, at, size) {
+  if (data[at - 1] === 10) return true;
+  if (size < BLOCK) return false;
+  if (/[.!?。।။]$/.test(decoder.decode(data.subarray(at - 3, at)))) return true;
+  if (size > 3 * BLOCK && data[at] === 32) return true;
+  return size > 6 * BLOCK && /^[\p{L}\p{N}\p{P}]/u.test(decoder.decode(data.subarray(at, at + 4)));
 }
 
 // One tokeniser's part of the figure.
 class Result {
-  drawn = [];
+  blocks = [];
 
   constructor(element, vocabulary, playground) {
     Object.assign(this, { element, vocabulary, playground });
@@ -80,14 +79,14 @@ class Result {
     this.isStale = true;
     if (this.isBusy) return;
     this.isBusy = true;
-    const { input, settings: { special, limit } } = this.playground;
+    const { special, limit } = this.playground.settings;
     const { file } = this.vocabulary;
     try {
       await this.load();
       while (this.isStale) {
         this.isStale = false;
-        if (input.value.length > LONGEST_TEXT) throw Error(`the text has over ${counted(LONGEST_TEXT, "character")}`);
-        const text = input.value.toWellFormed();
+        const { text } = this.playground;
+        if (text.length > LONGEST_TEXT) throw Error(`the text has over ${counted(LONGEST_TEXT, "character")}`);
         this.element.dataset.state = "working";
         await this.draw(text, await ask({ file, text, special, limit }));
       }
@@ -111,58 +110,67 @@ class Result {
     await done.finally(() => bars.clear());
   }
 
-  async draw(whole, { tokens, count, size, unknown, isRespaced }) {
-    const { ids, bytes } = this.playground.shown;
-    const spare = Map.groupBy(this.drawn, (block) => block.key);
+  async draw(text, { pieces, starts, count, unknown, isRespaced }) {
+    const { shown } = this.playground;
+    const data = encoder.encode(text);
+    const isLong = pieces.length > 10 * BLOCK;
+    const spare = Map.groupBy(this.blocks, (block) => block.key);
     const blocks = [];
-    let pause = performance.now() + 30;
-    for (const line of linesOf(whole.slice(0, (tokens.at(-1)?.end ?? 0) + 1), tokens)) {
-      for (const [clusters, base] of blocksOf(line)) {
-        const own = clusters.flatMap((cluster) => cluster.tokens);
-        const key = [ids, bytes, base, own.map((token) => token.id), clusters.map((cluster) => cluster.text)].join();
-        const element = spare.get(key)?.shift()?.element ?? drawLine(clusters, { ids, bytes }, base);
-        blocks.push({ key, element, own, at: clusters[0].at });
-        if (performance.now() > pause) {
-          await new Promise((resolve) => setTimeout(resolve));
-          pause = performance.now() + 30;
-        }
+    for (let first = 0, end = 1, since = performance.now(); end <= pieces.length; end++) {
+      if (end < pieces.length && !(isLong && endsBlock(data, starts[end], end - first))) continue;
+      const own = pieces.slice(first, end);
+      const origin = starts[first];
+      const part = decoder.decode(data.subarray(origin, starts[end - 1] + own.at(-1).size));
+      const key = [shown.ids, shown.bytes, own.map(({ id }) => id), part].join();
+      let block = spare.get(key)?.shift();
+      if (!block) {
+        const tokens = own.map((piece, index) => {
+          const start = starts[first + index] - origin;
+          return { ...piece, index, start, end: start + piece.size };
+        });
+        block = { key, lines: drawLines(part, tokens, shown) };
+      }
+      blocks.push(Object.assign(block, { first }));
+      first = end;
+      if (performance.now() > since + 30) {
+        await new Promise((resolve) => setTimeout(resolve));
+        since = performance.now();
       }
     }
+    this.blocks = blocks;
     const row = this.element.querySelector(".concepts-row");
-    const kept = new Set(blocks.map((block) => block.element));
-    for (const child of [...row.children]) if (!kept.has(child)) child.remove();
+    const lines = new Set(blocks.flatMap((block) => block.lines));
+    for (const line of [...row.children]) if (!lines.has(line)) line.remove();
     let next = row.firstChild;
-    for (const { element, own } of blocks) {
-      if (element === next) next = next.nextSibling;
-      else row.insertBefore(element, next);
-      element.querySelectorAll(".concepts-token").forEach((chip, index) => {
-        const classes = classesOf(own[index]);
-        if (chip.className !== classes) chip.className = classes;
-      });
+    for (const line of lines) {
+      if (line === next) next = next.nextSibling;
+      else row.insertBefore(line, next);
     }
-    this.drawn = blocks;
-    row.classList.toggle("concepts-playground-long", tokens.length > LONGEST_BLOCK);
+    row.classList.toggle("concepts-playground-long", isLong);
+    const size = data.length;
     const loss = unknown ? counted(unknown, "unknown token") : isRespaced ? "spacing is changed" : "";
     const texts = {
       count: count.toLocaleString("en"),
       unit: count === 1 ? "token" : "tokens",
       ratio: count ? (Math.round((100 * size) / count) / 100).toFixed(2) : "–",
       loss: loss && `Lossy: ${loss}.`,
-      rest: count > tokens.length ? `The first ${counted(tokens.length, "token")} are drawn.` : "",
+      rest: count > pieces.length ? `The first ${counted(pieces.length, "token")} are drawn.` : "",
     };
     for (const name in texts) this.part(name).textContent = texts[name];
     this.playground.part("size").textContent = counted(size, "byte");
-    this.followCaret(whole);
+    if (count && count === pieces.length) this.followCaret(text, starts);
   }
 
-  followCaret(text) {
-    const { selectionEnd } = this.playground.input;
-    const block = this.drawn.findLast(({ at }) => at <= selectionEnd);
+  followCaret(text, starts) {
+    const caret = encoder.encode(text.slice(0, this.playground.input.selectionEnd)).length;
+    const index = Math.max(0, starts.findLastIndex((start) => start < caret));
+    const place = this.blocks.findLastIndex(({ first }) => first <= index);
+    const { lines, first } = this.blocks[place];
+    const chips = lines.flatMap((line) => [...line.querySelectorAll("[data-token-id]")]);
+    // A block out of view has only a guessed height.
+    this.blocks.forEach(({ lines }, at) => lines[0].classList.toggle("concepts-near", place > 0 && Math.abs(at - place) < 2));
     const view = this.part("view");
-    if (!block || text.length > this.playground.settings.limit) return;
-    const caret = new TextEncoder().encode(text.slice(0, selectionEnd)).length;
-    const index = Math.max(0, block.own.findLastIndex(({ start }) => start < caret));
-    const chip = block.element.querySelectorAll(".concepts-token")[index].getBoundingClientRect();
+    const chip = chips[index - first].getBoundingClientRect();
     const { top, bottom } = view.getBoundingClientRect();
     view.scrollTop += Math.max(0, chip.bottom + 4 - bottom) || Math.min(0, chip.top - 4 - top);
   }
@@ -184,15 +192,34 @@ customElements.define("concepts-playground", class extends HTMLElement {
   start() {
     this.settings = JSON.parse(this.dataset.settings);
     this.input = this.querySelector("textarea");
-    this.input.value = this.settings.text;
+    this.text = this.settings.text;
     this.input.readOnly = false;
     this.results = Array.from(
       this.querySelectorAll(".concepts-playground-result"),
       (element, index) => new Result(element, this.settings.vocabularies[index], this),
     );
+    this.input.onbeforeinput = (event) => {
+      const { value, selectionStart: start, selectionEnd: end } = this.input;
+      if (end - start === value.length) this.overflow = "";
+      if (!(event.data?.length > LONGEST_IN_BOX)) return;
+      event.preventDefault();
+      this.text = value.slice(0, start) + event.data.replace(/\r\n?/g, "\n") + value.slice(end) + this.overflow;
+      this.update();
+    };
     this.oninput = () => this.update();
     this.input.addEventListener("focus", () => this.update(), { once: true });
     this.part("copy").onclick = () => this.copyLink();
+  }
+
+  get text() {
+    return (this.input.value + this.overflow).toWellFormed();
+  }
+
+  // A browser takes seconds to lay out a megabyte in a text box, so the box gets only the start.
+  set text(text) {
+    const end = LONGEST_IN_BOX + (text.codePointAt(LONGEST_IN_BOX - 1) > 0xffff);
+    this.input.value = text.slice(0, end);
+    this.overflow = text.slice(end);
   }
 
   get shown() {
@@ -205,6 +232,8 @@ customElements.define("concepts-playground", class extends HTMLElement {
   }
 
   update() {
+    if (this.input.value.length > 2 * LONGEST_IN_BOX) this.text = this.input.value + this.overflow;
+    this.part("overflow").hidden = !this.overflow;
     this.part("said").textContent = "";
     for (const result of this.results) result.update();
   }
@@ -212,7 +241,7 @@ customElements.define("concepts-playground", class extends HTMLElement {
   readLink = () => {
     if (!location.hash.startsWith(this.prefix)) return;
     // Unlike decodeURIComponent, this reads what it can of a link that was cut short.
-    this.input.value = new URLSearchParams(`=${location.hash.slice(this.prefix.length)}`).get("");
+    this.text = new URLSearchParams(`=${location.hash.slice(this.prefix.length)}`).get("");
     for (let fold = this; (fold = fold.parentElement.closest("details")); ) fold.open = true;
     this.scrollIntoView({ block: "center" });
     this.update();
@@ -221,7 +250,7 @@ customElements.define("concepts-playground", class extends HTMLElement {
   async copyLink() {
     const said = this.part("said");
     // Chat programs leave a final sign out of a link.
-    const text = encodeURIComponent(this.input.value.toWellFormed());
+    const text = encodeURIComponent(this.text);
     const link = new URL(this.prefix + text.replace(/[.!'()*]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`), location);
     if (link.href.length > LONGEST_LINK) return (said.textContent = "Too long for a link");
     try {

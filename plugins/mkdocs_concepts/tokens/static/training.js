@@ -1,5 +1,5 @@
 // Steps through a record that stepper.py made. Nothing is trained here.
-import { counted, drawChip, drawLine, linesOf, span } from "./playground-row.js";
+import { counted, drawChip, drawLines, span } from "./playground-row.js";
 
 const KEYS = { ArrowRight: 1, ArrowLeft: -1, End: Infinity, Home: -Infinity };
 const formatted = (number) => number.toLocaleString("en");
@@ -24,8 +24,10 @@ customElements.define("concepts-training", class extends HTMLElement {
     const boxes = this.querySelectorAll("[data-part=words] span, [data-part=samples] span");
     this.texts = [...words, ...samples].map(([text, lives], number) => ({ text, lives, number, box: boxes[number] }));
     for (const text of this.texts) reserve(text.box, this.drawText(text, 0));
-    const lengths = tokens.map((_, step) => this.drawNews(step).textContent.length);
-    reserve(this.part("news"), this.drawNews(lengths.indexOf(Math.max(...lengths))));
+    const news = tokens.map((_, step) => this.drawNews(step));
+    const longest = (lines) => lines.reduce((one, other) => (other.textContent.length > one.textContent.length ? other : one));
+    const merges = news.slice(this.last && 1).map((one) => one.firstChild);
+    reserve(this.part("news"), span("", longest(merges), longest(news.map((one) => one.lastChild))));
     const ids = Object.keys(pieces).map(Number).filter((id) => id >= first || !this.part("vocabulary").firstChild);
     this.entries = ids.map((id) => [id, this.part("vocabulary").appendChild(drawChip(this.token(id)))]);
 
@@ -34,7 +36,7 @@ customElements.define("concepts-training", class extends HTMLElement {
     this.part("next").onclick = () => this.go(this.step + 1);
     this.part("back").onclick = () => this.go(this.step - 1);
     this.part("reset").onclick = () => this.go(0);
-    slider.parentNode.onkeydown = (event) => {
+    this.part("next").parentNode.onkeydown = (event) => {
       if (event.target === slider || !KEYS[event.key] || event.altKey || event.metaKey) return;
       event.preventDefault();
       this.go(this.step + KEYS[event.key]);
@@ -56,7 +58,7 @@ customElements.define("concepts-training", class extends HTMLElement {
   drawText({ text, lives, box, number }, step) {
     const alive = lives.filter(([, , , born, ended]) => born <= step && !(ended <= step));
     const tokens = alive.map(([id, start, end]) => this.token(id, { start, end }));
-    const drawing = span("row", ...linesOf(text, tokens).map((line) => drawLine(line, {})));
+    const drawing = span("row", ...drawLines(text, tokens));
     const chips = drawing.querySelectorAll(".concepts-token");
     const count = box.closest("[data-part=samples]") && box.nextSibling;
     if (count) count.textContent = counted(tokens.length, "token");
@@ -72,18 +74,18 @@ customElements.define("concepts-training", class extends HTMLElement {
   drawNews(step) {
     const { leaders, first } = this.record;
     const line = (...children) => span("stepper-merge", ...children);
-    if (!step) return span("", line("Before any merge"), span("figure-note", this.part("news").dataset.start));
+    if (!step) return span("", line("No merges yet"), span("figure-note", this.part("news").dataset.start));
     const [winner, second] = leaders[step - 1];
     const [left, right, count, ...halves] = winner;
     const chip = (id) => drawChip(this.token(id));
     const isTie = second && scoreOf(second) === scoreOf(winner);
     const why = halves.length
-      ? `score, ${formatted(count)} ÷ (${halves.map(formatted).join(" × ")}) = ${rounded(scoreOf(winner))}`
-      : `count, ${formatted(count)}`;
+      ? `score: ${formatted(count)}÷(${halves.map(formatted).join("×")})`
+      : `count: ${formatted(count)}`;
     return span(
       "",
-      line(`Merge ${step} of ${this.last}`, span("", chip(left), " + ", chip(right), " → ", chip(first + step - 1))),
-      span("figure-note", `${isTie ? "It came first of those with" : "It had"} the highest ${why}.`),
+      line(chip(left), " + ", chip(right), " → ", chip(first + step - 1)),
+      span("figure-note", `This pair ${isTie ? "won a tie for" : "had"} the highest ${why}.`),
     );
   }
 
@@ -134,7 +136,7 @@ customElements.define("concepts-training", class extends HTMLElement {
     part("saved").textContent = step ? `−${formatted(tokens[step - 1] - tokens[step])}` : "";
     part("dot").setAttribute("d", `M${step},${100 - (100 * tokens[step]) / tokens[0]}h0`);
     part("slider").value = step;
-    part("slider").ariaValueText = `${step} of ${counted(last, "merge")}`;
+    part("slider").ariaValueText = part("step").textContent = `${step} of ${last}`;
     // A button that is truly disabled would lose the keyboard's focus.
     part("back").ariaDisabled = part("reset").ariaDisabled = !step;
     part("next").ariaDisabled = step === last;

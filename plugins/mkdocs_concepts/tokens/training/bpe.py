@@ -24,6 +24,6 @@ def train(corpus: Corpus) -> Iterator[Standing]:
 
 def encode(words: Iterable[Sequence[str]], merges: Iterable[Pair]) -> list[list[str]]:
     corpus = Corpus((word, 1) for word in words)
-    for pair in filter(corpus.pair_counts.__contains__, merges):
+    for pair in filter(corpus.pair_counts.get, merges):
         corpus.merge(pair, join(pair))
     return corpus.words()

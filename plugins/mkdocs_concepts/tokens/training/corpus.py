@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 Pair = tuple[str, str]
 
@@ -15,60 +16,59 @@ class Corpus:
 
     def __init__(self, words: Iterable[tuple[Sequence[str], int]]) -> None:
         """Each word comes as its first pieces, with the number of times that it occurs."""
-        self._pieces, self._weights, self._starts = [_EDGE], [0], list[int]()
         self.piece_counts: dict[str, int] = defaultdict(int)
+        self.pair_counts: dict[Pair, int] = defaultdict(int)
+        """A pair that is gone stays here, with a count of 0."""
+        self._places: dict[Pair, list[int]] = defaultdict(list)
+        """Wherever a pair has been, from left to right."""
+        self._pieces, self._weights, self._starts = [_EDGE], [0], list[int]()
         for pieces, count in words:
             self._starts.append(len(self._pieces))
-            self._pieces += [*pieces, _EDGE]
-            self._weights += [count] * len(pieces) + [0]
             for piece in pieces:
                 self.piece_counts[piece] += count
+            for place, pair in enumerate(pairwise(pieces), start=len(self._pieces)):
+                self.pair_counts[pair] += count
+                self._places[pair].append(place)
+            self._pieces += [*pieces, _EDGE]
+            self._weights += [count] * len(pieces) + [0]
         self.tokens = sum(self._weights)
         self._before = list(range(-1, len(self._pieces) - 1))
         self._after = list(range(1, len(self._pieces) + 1))
-        self.pair_counts: dict[Pair, int] = defaultdict(int)
-        self.places: dict[Pair, set[int]] = defaultdict(set)
-        for place, pair in enumerate(zip(self._pieces, self._pieces[1:], strict=False)):
-            if _EDGE not in pair:
-                self._count(pair, place)
 
     def merge(self, pair: Pair, merged: str) -> set[Pair]:
         """Replace the pair everywhere, from left to right. Returns the pairs that this has made."""
         left, right = pair
-        pieces, made, times = self._pieces, set(), 0
-        for place in sorted(self.places.get(pair, ())):
-            if pieces[place] != left:  # In "aaa", the first pair has used up half of the second.
-                continue
+        pieces, counts = self._pieces, self.pair_counts
+        made, times = set(), 0
+        for place in self._places.pop(pair, ()):
             second = self._after[place]
-            before, after = self._before[place], self._after[second]
-            self._uncount(pair, place)
+            if pieces[place] != left or pieces[second] != right:
+                continue
+            before, after, weight = self._before[place], self._after[second], self._weights[place]
             if previous := pieces[before]:
-                self._uncount((previous, left), before)
-                made.add(self._count((previous, merged), before))
+                made.add(new := (previous, merged))
+                counts[previous, left] -= weight
+                counts[new] += weight
+                self._places[new].append(before)
             if following := pieces[after]:
-                self._uncount((right, following), second)
-                made.add(self._count((merged, following), place))
+                made.add(new := (merged, following))
+                counts[right, following] -= weight
+                counts[new] += weight
+                self._places[new].append(place)
             pieces[place], pieces[second] = merged, _EDGE
             self._after[place], self._before[after] = after, place
-            times += self._weights[place]
+            times += weight
+        counts[pair] = 0
         self.tokens -= times
         self.piece_counts[left] -= times
         self.piece_counts[right] -= times
         self.piece_counts[merged] += times
         return made
 
+    def first_place(self, pair: Pair) -> int:
+        pieces = self._pieces
+        return next(place for place in self._places[pair] if (pieces[place], pieces[self._after[place]]) == pair)
+
     def words(self) -> list[list[str]]:
         """Each word as it is split now."""
-        ends = [*self._starts[1:], len(self._pieces)]
-        return [list(filter(None, self._pieces[start:end])) for start, end in zip(self._starts, ends, strict=False)]
-
-    def _count(self, pair: Pair, place: int) -> Pair:
-        self.pair_counts[pair] += self._weights[place]
-        self.places[pair].add(place)
-        return pair
-
-    def _uncount(self, pair: Pair, place: int) -> None:
-        self.pair_counts[pair] -= self._weights[place]
-        self.places[pair].remove(place)
-        if not self.pair_counts[pair]:
-            del self.pair_counts[pair], self.places[pair]
+        return [list(filter(None, self._pieces[start:end])) for start, end in pairwise([*self._starts, None])]

@@ -38,15 +38,15 @@ class Ranking:
     def consider(self, pairs: Iterable[Pair]) -> None:
         """Call this for pairs that are new, or whose score has risen."""
         for pair in pairs:
-            if pair in self._corpus.pair_counts:
+            if self._corpus.pair_counts[pair]:
                 heappush(self._heap, (-self._score(pair), 0, pair))
 
     def standing(self) -> Standing:
         corpus, best = self._corpus, dict[Pair, tuple[float, int, Pair]]()
         while self._heap and len(best) < LEADERS:
             *_, pair = entry = heappop(self._heap)
-            if pair in corpus.pair_counts and pair not in best:
-                best[pair] = (-self._score(pair), min(corpus.places[pair]), pair)
+            if corpus.pair_counts[pair] and pair not in best:
+                best[pair] = (-self._score(pair), corpus.first_place(pair), pair)
                 if best[pair] != entry:
                     heappush(self._heap, best.pop(pair))
         for entry in best.values():

@@ -39,7 +39,7 @@ class Pruning:
         return self.tokenizers[-1]
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=32)
 def run(recipe: Recipe) -> Merging | Pruning:
     words, spaces = _count_words(recipe)
     return _prune(recipe, words, spaces) if recipe.algorithm == "unigram" else _merge(recipe, words, spaces)

@@ -19,8 +19,10 @@ from mkdocs_concepts.tokens.training.ranking import Candidate
 from mkdocs_concepts.tokens.training.runs import Merging
 from mkdocs_concepts.tokens.training.trained import Trained, TrainedWordPiece, first_symbols
 
-MOST_WORDS = 18
-_MOST_SYMBOLS = 120
+MOST_WORDS = 16
+_WORDS_OF_LARGE_CORPUS = 6
+_SHORT_WORD = 12
+_MOST_SYMBOLS = 200
 """In all the words that are shown."""
 _LARGEST_ALPHABET_SHOWN = 48
 
@@ -58,6 +60,7 @@ def draw(training: Merging, samples: Sequence[str], *, start: int, is_live: bool
         start=start,
         words={word: [label(token) for token in tokenizer.tokens_of(own)] for word, own in _last(training, words)},
         counts=training.words,
+        word_width=max((_width(tokenizer, word) for word in words), default=0),
         samples=splits,
     )
     return html, _plain(training, rows, samples)
@@ -85,15 +88,21 @@ def _learnt(training: Merging) -> list[str]:
 
 
 def _words_shown(training: Merging) -> list[str]:
-    """The commonest that fit, in the corpus's order, since that is what breaks ties."""
-    chosen, room = set[str](), _MOST_SYMBOLS
-    # A word of one symbol never changes, so it is the last to be given room.
+    """All, or else the short words that hold the most pairs. They keep the corpus's order, which breaks ties."""
     sizes = {word: len(first_symbols(word, training.tokenizer.recipe)) for word in training.words}
-    for word in sorted(sizes, key=lambda word: (sizes[word] == 1, -training.words[word])):
-        if sizes[word] <= room and len(chosen) < MOST_WORDS:
+    most = MOST_WORDS if len(sizes) <= MOST_WORDS else _WORDS_OF_LARGE_CORPUS
+    chosen, room = set[str](), _MOST_SYMBOLS
+    for word in sorted(sizes, key=lambda word: (sizes[word] > _SHORT_WORD, training.words[word] * (1 - sizes[word]))):
+        if sizes[word] <= room and len(chosen) < most:
             chosen.add(word)
             room -= sizes[word]
     return [word for word in training.words if word in chosen]
+
+
+def _width(tokenizer: Trained, word: str) -> int:
+    """Roughly the ems that a word takes before any merge, which decides how many columns of words fit."""
+    labels = map(label, tokenizer.tokens_of(first_symbols(word, tokenizer.recipe)))
+    return round(sum(0.54 * len(text) + 0.52 for text in labels) + 0.5)
 
 
 def _replayed(training: Merging, words: Sequence[str]) -> History:

@@ -118,7 +118,7 @@ class TrainedWordPiece(Trained):
 
 class TrainedUnigram(Trained):
     def __init__(self, recipe: Recipe, spaces: Sequence[str], model: unigram.Model) -> None:
-        super().__init__(recipe, [*spaces, *sorted(model, key=lambda piece: -model[piece])])
+        super().__init__(recipe, [*spaces, *sorted(model, key=lambda piece: -round(model[piece], 9))])
         self.model = model
 
     def cut(self, words: Sequence[str]) -> list[list[str]]:

@@ -16,7 +16,6 @@ Model = dict[str, float]
 
 LONGEST_PIECE = 16
 PRUNED_SHARE = 0.25
-_FITS_PER_ROUND = 2
 _SMOOTHING = 0.1
 """Added to each piece's uses, so that no probability falls to zero."""
 _UNKNOWN = -100.0
@@ -29,14 +28,17 @@ class Round(NamedTuple):
 
 
 def train(words: Mapping[str, int], pieces: Mapping[str, int], *, fewest: int = 0) -> Iterator[Round]:
-    """The first fit and each round after it, until only `fewest` pieces, or only single characters, are left."""
-    model = fit(words, _normalised(pieces))
+    """The start and each round after it, until only `fewest` pieces, or only single characters, are left."""
+    model = _normalised(pieces)
     yield Round(model, {})
-    while len(model) > fewest and (costs := {piece: _cost(piece, model) for piece in model if len(piece) > 1}):
-        many = min(math.ceil(len(costs) * PRUNED_SHARE), len(model) - fewest)
-        tokens = sum(expected_uses(words, model).values())
-        dropped = {piece: tokens * costs[piece] for piece in sorted(costs, key=costs.__getitem__)[:many]}
-        model = fit(words, {piece: score for piece, score in model.items() if piece not in dropped})
+    model = fit(words, model)
+    while len(model) > fewest and (longer := [piece for piece in model if len(piece) > 1]):
+        uses = expected_uses(words, model)
+        # Rounded, so that every machine's arithmetic gives the same order.
+        costs = {piece: round(uses[piece] * _advantage(piece, model), 9) for piece in longer}
+        many = min(math.ceil(len(longer) * PRUNED_SHARE), len(model) - fewest)
+        dropped = {piece: costs[piece] for piece in sorted(longer, key=costs.__getitem__)[:many]}
+        model = fit(words, _normalised({piece: uses[piece] for piece in model if piece not in dropped}))
         yield Round(model, dropped)
 
 
@@ -55,9 +57,7 @@ def candidates(words: Mapping[str, int], most: int) -> dict[str, int]:
 
 def fit(words: Mapping[str, int], model: Model) -> Model:
     """Expectation-maximisation: a piece's new probability is its share of the expected uses."""
-    for _ in range(_FITS_PER_ROUND):
-        model = _normalised(expected_uses(words, model))
-    return model
+    return _normalised(expected_uses(words, model))
 
 
 def expected_uses(words: Mapping[str, int], model: Model) -> dict[str, float]:
@@ -92,10 +92,9 @@ def best_splits(word: str, model: Model, most: int = 1) -> list[tuple[float, lis
     return splits
 
 
-def _cost(piece: str, model: Model) -> float:
-    """What a token of the corpus loses on average, if this piece has to be spelt with others."""
-    spelt = next(score for score, pieces in best_splits(piece, model, 2) if len(pieces) > 1)
-    return math.exp(model[piece]) * (model[piece] - spelt)
+def _advantage(piece: str, model: Model) -> float:
+    """How much likelier a piece is than the best way to spell it with others, as a logarithm."""
+    return model[piece] - next(score for score, pieces in best_splits(piece, model, 2) if len(pieces) > 1)
 
 
 def _matches(word: str, model: Model) -> Iterator[tuple[int, int, float]]:

@@ -1,0 +1,182 @@
+"""The playground as a reader uses it, in Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+VOCABULARIES = "**/vocabularies/*"
+
+
+@pytest.fixture(scope="module")
+def site(publish, fence):
+    return publish(fence("strawberry") + fence("\nlower </textarea> &amp;", show="ids", **{"with": ["gpt2", "toy"]}))
+
+
+@pytest.fixture
+def play(site, new_tab):
+    def open_page(fragment="", **options):
+        tab = new_tab(**options)
+        tab.goto(f"{site}play/{fragment}")
+        return tab, *tab.locator("concepts-playground").all()
+
+    return open_page
+
+
+def pieces(figure):
+    return figure.locator(".concepts-token-text")
+
+
+def test_typing_shows_tokens_ids_bytes_and_counts(play):
+    tab, first, second = play()
+    expect(first.locator(".concepts-playground-heading")).to_have_text("gpt2 3 tokens 3.33 bytes per token")
+    expect(second.get_by_role("textbox")).to_have_value("\nlower </textarea> &amp;")
+    first.get_by_role("textbox").clear()
+    expect(first.locator(".concepts-playground-heading")).to_have_text("gpt2 0 tokens – bytes per token")
+    first.get_by_role("textbox").press_sequentially("the fans")
+    expect(pieces(first)).to_have_text(["the", "fans"])
+    expect(first.locator(".concepts-token-id")).to_have_text(["1169", "3296"])
+    expect(first.locator(".concepts-token-bytes")).to_have_text(["74 68 65", "20 66 61 6E 73"])
+    expect(first.locator(".concepts-playground-heading")).to_have_text("gpt2 2 tokens 4.00 bytes per token")
+    expect(first.locator("[data-part=size]")).to_have_text("8 bytes")
+    first.get_by_label("Ids").uncheck()
+    expect(first.locator(".concepts-token-id")).to_have_count(0)
+    first.get_by_label("Bytes").uncheck()
+    expect(first.locator(".concepts-token")).to_have_text(["the", "fans"])
+    second.get_by_role("textbox").fill("lowx")
+    expect(second.locator("[data-tokenizer=toy] .concepts-token-text")).to_have_text(["low", "[UNK]"])
+    expect(second.get_by_text("Lossy: 1 unknown token.")).to_be_visible()
+    expect(pieces(first)).to_have_text(["the", "fans"])
+    assert tab.errors == []
+
+
+def test_a_vocabulary_is_fetched_once_on_first_use_and_nothing_typed_is_sent(site, new_tab):
+    tab, requests = new_tab(), []
+    tab.context.on("request", lambda request: requests.append(request))
+    tab.goto(f"{site}play/", wait_until="networkidle")
+    assert not [request for request in requests if "vocabularies" in request.url]
+    for figure in tab.locator("concepts-playground").all():
+        figure.get_by_role("textbox").fill("secret")
+        expect(pieces(figure).first).to_have_text("secret")
+    expect(tab.locator("[data-state=ready]")).to_have_count(3)
+    assert len([request for request in requests if "vocabularies" in request.url]) == 2
+    assert all(request.url.startswith(site) and request.method == "GET" for request in requests)
+    assert not [request for request in requests if "secret" in request.url]
+
+
+def test_progress_shows_and_what_was_typed_meanwhile_is_kept(play):
+    tab, first, _ = play()
+    held = []
+    tab.route(VOCABULARIES, lambda route: held.append(route))
+    first.get_by_role("textbox").fill("while waiting")
+    expect(first.get_by_role("progressbar")).to_be_visible()
+    while not held:
+        tab.wait_for_timeout(10)
+    held[0].continue_()
+    expect(pieces(first)).to_have_text(["while", "waiting"])
+    expect(first.get_by_role("progressbar")).to_be_hidden()
+    assert first.locator("progress").evaluate("bar => bar.value") == 1
+
+
+@pytest.mark.parametrize(
+    ("files", "answer", "reason"),
+    [
+        (VOCABULARIES, lambda route: route.fulfill(status=404), "the server answered 404"),
+        (VOCABULARIES, lambda route: route.abort(), "the connection failed"),
+        (VOCABULARIES, lambda route: route.fulfill(body="<html>Sign in"), "the file is damaged"),
+        ("**/playground-bpe.js", lambda route: route.abort(), "its script did not load"),
+    ],
+)
+def test_a_failure_is_explained_and_can_be_retried(play, files, answer, reason):
+    tab, first, _ = play()
+    tab.context.route(files, answer)
+    first.get_by_role("textbox").fill("again")
+    expect(first.get_by_role("alert")).to_contain_text(reason)
+    expect(pieces(first).first).to_be_hidden()
+    tab.context.unroute(files)
+    first.get_by_role("button", name="Try again").click()
+    expect(pieces(first)).to_have_text(["again"])
+    expect(first.get_by_role("alert")).to_be_hidden()
+
+
+def test_a_copied_link_restores_the_text_in_its_own_playground(play, site):
+    tab, _, second = play(permissions=["clipboard-read", "clipboard-write"])
+    text = 'a+b = 100% & "भारत" #1\n\t🦙 (sic).'
+    second.get_by_role("textbox").fill(text)
+    second.get_by_role("button", name="Copy link").click()
+    expect(second.get_by_role("status")).to_have_text("Copied")
+    address, _, fragment = tab.evaluate("navigator.clipboard.readText()").partition("#")
+    assert address == f"{site}play/"
+    tab, first, second = play(f"#{fragment}")
+    expect(second.get_by_role("textbox")).to_have_value(text)
+    expect(pieces(second).first).to_have_text("a")
+    expect(first.get_by_role("textbox")).to_have_value("strawberry")
+    tab.evaluate("location.hash = '#playground=cut%20short%E0%A'")
+    expect(pieces(first).nth(1)).to_have_text("short")
+    assert tab.errors == []
+
+
+def test_with_no_clipboard_the_link_goes_in_the_address_bar(play, site):
+    tab, first, _ = play()
+    tab.evaluate("delete Navigator.prototype.clipboard")
+    first.get_by_role("button", name="Copy link").click()
+    expect(first.get_by_role("status")).to_have_text("The link is in the address bar")
+    expect(tab).to_have_url(f"{site}play/#playground=strawberry")
+
+
+def test_a_pasted_megabyte_is_counted_whole_and_drawn_in_part(play):
+    tab, first, _ = play(permissions=["clipboard-read", "clipboard-write"])
+    box = first.locator("textarea")
+    tab.evaluate("navigator.clipboard.writeText(' word'.repeat(200_000) + '\\r\\n')")
+    box.press("Control+a")
+    box.press("Control+v")
+    expect(first.locator("[data-part=count]")).to_have_text("200,001")
+    expect(first.locator("[data-part=rest]")).to_have_text("The first 4,000 tokens are drawn.")
+    expect(first.locator("[data-token-id]")).to_have_count(4000)
+    expect(first.locator("[data-part=overflow]")).to_be_visible()
+    assert len(box.input_value()) == 30_000
+    box.press("!")
+    expect(first.locator("[data-part=count]")).to_have_text("200,002")
+    first.locator("[data-part=copy]").click()
+    expect(first.locator("[data-part=said]")).to_have_text("Too long for a link")
+    box.press("Control+a")
+    box.press("Delete")
+    expect(first.locator("[data-part=count]")).to_have_text("0")
+    expect(first.locator("[data-part=overflow]")).to_be_hidden()
+
+
+def test_the_tokens_at_the_caret_stay_in_view(play):
+    _, first, _ = play()
+    first.get_by_role("textbox").fill("Some words. " * 400 + "last")
+    expect(pieces(first).last).to_have_text("last")
+    expect(pieces(first).last).to_be_in_viewport()
+
+
+def test_it_works_after_instant_navigation(site, new_tab):
+    tab = new_tab()
+    tab.goto(site, wait_until="networkidle")
+    tab.evaluate("window.isSameDocument = true")
+    for word in ("once", "again"):
+        tab.get_by_role("link", name="Onward").click()
+        figure = tab.locator("concepts-playground").first
+        figure.get_by_role("textbox").fill(word)
+        expect(pieces(figure)).to_have_text([word])
+        tab.get_by_role("link", name="Homeward").click()
+    assert tab.evaluate("window.isSameDocument")
+    assert tab.errors == []
+
+
+def test_without_javascript_it_is_a_static_figure(play):
+    _, first, _ = play(java_script_enabled=False)
+    expect(pieces(first)).to_have_text(["st", "raw", "berry"])
+    expect(first.locator("textarea")).to_be_hidden()
+    expect(first.get_by_role("button")).to_have_count(0)
+
+
+@pytest.mark.parametrize("scheme", ["default", "slate"])
+def test_it_is_accessible_and_fits_a_phone(play, axe, scheme):
+    tab, _, second = play(viewport={"width": 375, "height": 700})
+    tab.evaluate("scheme => document.body.dataset.mdColorScheme = scheme", scheme)
+    second.get_by_role("textbox").fill("भारत " + "=" * 64)
+    expect(second.locator("[data-state=ready]")).to_have_count(2)
+    assert axe(tab, "figure") == []
+    boxes = "[...document.querySelectorAll('.concepts-figure-body, [data-part=view]')]"
+    assert tab.evaluate(f"{boxes}.every(box => box.scrollWidth <= box.clientWidth)")
