@@ -70,6 +70,34 @@ def test_a_save_rebuilds_once_and_the_next_server_starts_warm(site):
     assert b"Third" in (site.root / ".cache/concepts/mkdocs.serve").read_bytes()
 
 
+def test_a_plugin_that_builds_again_into_the_same_folder(site):
+    """As mkdocs-static-i18n does for each further language."""
+    hook = """
+from mkdocs import utils
+from mkdocs.commands.build import build
+is_inner = False
+
+def on_files(files, **_):
+    for file in list(files):
+        if file.is_documentation_page() and (file.src_uri == "index.md") == is_inner:
+            files.remove(file)
+
+def on_post_build(config):
+    global is_inner
+    if not is_inner:
+        is_inner, clean, utils.clean_directory = True, utils.clean_directory, lambda _: None
+        build(config)
+        is_inner, utils.clean_directory = False, clean
+"""
+    site.write("hook.py", hook)
+    site.configure("search", "concepts-cache", theme=DEFAULT_THEME, hooks=["hook.py"])
+    with site.serve() as server:
+        for word in ("First", "Second"):
+            site.write("docs/index.md", word)
+            server.wait_for(word)
+            assert server.get("guide/a/").status_code == 200
+
+
 def test_adding_the_plugin_while_serving_keeps_the_notes(site):
     site.write("docs/raw/plan.md", "# Plan\n")
     site.configure("concepts-notes", theme=DEFAULT_THEME)

@@ -120,7 +120,7 @@ def test_a_trusted_hook_does_not_turn_the_theme_cache_off(site, work):
     with_template(site, "{{ page.title | shout }}", hooks=["hook.py"])
     work(site)
     [notice] = work(site).notices
-    assert "on_env of hook.py" in notice
+    assert "hook.py (on_env)" in notice
     with_template(site, "{{ page.title | shout }}", {"concepts-cache": {"trust": ["hook.py"]}}, hooks=["hook.py"])
     work(site)
     assert work(site).themed == set()

@@ -45,7 +45,7 @@ class CachedBuild:
             compiled.compile_ahead(env, last_used[0])
 
     def files_are_listed(self) -> None:
-        del self._site.config.theme.get_env
+        vars(self._site.config.theme).pop("get_env", None)
         for loader in self._loaders:
             loader.lists_hidden_folders = True
 
@@ -65,10 +65,8 @@ class CachedBuild:
 
         self._helpers = Helpers(self._store, partial(rehearsal.pages_to_build, files), work)
         cache_search(config, self._store, self._trust, self._on_miss)
-        try:
+        with self._trust.explaining("the theme's output is"):
             self._theme = ThemeCache(env, config, files, nav, self._store, self._trust, self._on_miss)
-        except Unknown as unknown:
-            self._trust.explain("the theme's output is", unknown)
 
     def before_template(self, context: Any, output: str) -> None:
         self._doc_files = context["pages"]

@@ -21,7 +21,9 @@ class KeptPages:
         self._left_over: set[str] = set()
 
     def start(self) -> None:
-        utils.clean_directory, utils.write_file = self._clean_all_but_pages, self._write_if_changed
+        # A plugin that builds further languages into the same folder replaces the cleaning itself.
+        if (utils.clean_directory, utils.write_file) == (_clean_directory, _write_file):
+            utils.clean_directory, utils.write_file = self._clean_all_but_pages, self._write_if_changed
 
     def expect(self, pages: Iterable[str]) -> None:
         """The files of this build's pages. The others go now, before anything can be written in their place."""
@@ -29,7 +31,10 @@ class KeptPages:
         self._remove(self._left_over - self._pages)
 
     def stop(self) -> None:
-        utils.clean_directory, utils.write_file = _clean_directory, _write_file
+        if utils.clean_directory == self._clean_all_but_pages:
+            utils.clean_directory = _clean_directory
+        if utils.write_file == self._write_if_changed:
+            utils.write_file = _write_file
         self._remove(set(self._left_over))
 
     def _clean_all_but_pages(self, directory: str) -> None:

@@ -45,21 +45,22 @@ class PageCache:
         render, own_render = page.render, vars(page).get("render")
 
         def render_or_restore(config: MkDocsConfig, files: Files) -> None:
-            del page.render
-            if own_render is not None:
-                vars(page)["render"] = own_render
+            if vars(page).get("render") is render_or_restore:
+                del page.render
+                if own_render is not None:
+                    vars(page)["render"] = own_render
             self._render_or_restore(page, render, files)
 
         vars(page)["render"] = render_or_restore
 
     def _render_or_restore(self, page: Page, render: Render, files: Files) -> None:
         rendered = self._site.pages.get(page.file.src_uri)
-        try:
+        key = None
+        with self._trust.explaining("some pages' Markdown is"):
             if rendered is None or rendered.page is not page:
                 raise Unknown("the plugin that replaces them")
             key = self._key(rendered, render)
-        except Unknown as unknown:
-            self._trust.explain("some pages' Markdown is", unknown)
+        if rendered is None or key is None:
             render(self._site.config, files)
             return
         if self._restore(rendered, key, files) or (self._on_miss(page) and self._restore(rendered, key, files)):

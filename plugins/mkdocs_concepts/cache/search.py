@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -52,9 +53,10 @@ class _CachedIndexer:
         index = self._plugin.search_index
         entries: list[Any] = index.entries if hasattr(index, "entries") else index._entries
         name, content = f"search:{page.file.src_uri}", page.content or ""
-        try:
+        key = None
+        with suppress(Unknown):
             key = digest(self._settings, text_digest(content), page.url, page.title, page.meta, toc_tokens(page.toc))
-        except Unknown:
+        if key is None:
             self._index_page(context, page=page, **others)
             return
         found = self._store.get(name, key) or (self._on_miss(page) and self._store.get(name, key))

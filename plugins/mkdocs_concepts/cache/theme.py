@@ -57,7 +57,7 @@ class ThemeCache:
             raise Unknown("the plugin that marks parts of the navigation as active")
         env.globals["concepts_navigation"] = NavigationMemo()
         env.loader.memoises = True
-        self._env, self._loader, self._config = env, env.loader, config
+        self._env, self._loader, self._config, self._nav = env, env.loader, config, nav
         self._store, self._trust, self._on_miss = store, trust, on_miss
         self._surroundings = self._describe_site(files, nav)
         self._reads = Reads(env, list(config.plugins.values()))
@@ -83,10 +83,10 @@ class ThemeCache:
         if context is not expected:
             return Template.render(template, context)
         page: Page | None = context["page"]
-        try:
+        key = None
+        with self._trust.explaining("the theme's output for some pages is"):
             key = self._key(template, context)
-        except Unknown as unknown:
-            self._trust.explain("the theme's output for some pages is", unknown)
+        if key is None:
             return Template.render(template, context)
         content = (page and page.content) or ""
         output = self._restore(name, key, content)
@@ -116,6 +116,8 @@ class ThemeCache:
         return output
 
     def _key(self, template: Template, context: dict[str, Any]) -> str:
+        if context["nav"] is not self._nav:
+            raise Unknown("the plugin that replaces the navigation")
         page: Page | None = context["page"]
         own = page and [
             _outline(page),

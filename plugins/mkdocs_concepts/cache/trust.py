@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from mkdocs_concepts.cache.keys import Unknown, is_within, module_of
@@ -56,7 +57,7 @@ class Trust:
             for handler in plugins.events[event]:
                 name = plugins._event_origins.get(handler, module_of(handler))
                 if not is_known(handler) and name not in self.vouched:
-                    raise Unknown(f"on_{event} of {name}")
+                    raise Unknown(f"the plugin {name} (on_{event})")
 
     def vouched_code(self) -> list[str]:
         """A trusted module may be a file of the site's own, which has no version."""
@@ -64,6 +65,13 @@ class Trust:
         hooks = [hook for name, hook in self._config.plugins.items() if name in self.vouched]
         paths = {path for module in modules + hooks if (path := getattr(module, "__file__", None))}
         return [fingerprint_as_loaded(path) for path in sorted(paths)]
+
+    @contextmanager
+    def explaining(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except Unknown as unknown:
+            self.explain(what, unknown)
 
     def explain(self, what: str, unknown: Unknown) -> None:
         """Says once, for all the rebuilds of `serve`, why something is slower than it could be."""
