@@ -82,3 +82,13 @@ def test_without_the_plugin_it_is_a_static_figure(fence):
     html = markdown.markdown(fence("strawberry"), extensions=["mkdocs_concepts.tokens.extension"])
     assert html.count("data-token-id=") == 3
     assert "<textarea" not in html
+
+
+def test_a_page_that_comes_from_the_cache_still_has_its_vocabularies(project, fence):
+    configure(project, "concepts-cache")
+    source = fence("new newer", "token-training", name="toy") + fence("low", **{"with": ["gpt2", "mine", "toy"]})
+    project.write("docs/index.md", source)
+    first, second = (project.build().files() for _ in range(2))
+    published = {path: content for path, content in first.items() if "vocabularies" in path}
+    assert len(published) == 3
+    assert published.items() <= second.items()

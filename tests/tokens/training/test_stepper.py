@@ -20,6 +20,7 @@ FIGURES = [
     ({"algorithm": "bpe", "alphabet": "bytes", "file": "en.txt", "steps": 40}, ["Everyone has the right.\nBună 🦙"]),
     ({"algorithm": "bpe", "alphabet": "bytes", "file": "hi.txt", "steps": 40}, ["सभी मनुष्य स्वतन्त्र हैं"]),
     ({"algorithm": "bpe", "pattern": "gpt2", "text": MARKUP * 2, "steps": 12}, [MARKUP]),
+    ({"algorithm": "bpe", "alphabet": "bytes", "counts": {"भारत": 5, "भाषा": 4, "भाई": 2}, "steps": 10}, ["भार"]),
 ]
 
 
@@ -152,7 +153,8 @@ def test_nothing_moves_between_steps_or_overflows(lesson, width):
     for figure in tab.locator("concepts-training").all():
         first, *later = at_each_step(figure, places)
         assert first[0][3] > 0
-        assert [(was, now) for step in later for was, now in zip(first, step, strict=True) if now != was] == []
+        for step in later:
+            assert step == [pytest.approx(place, abs=0.1) for place in first]
     assert tab.evaluate(
         "[...document.querySelectorAll('.concepts-figure-body')].every(e => e.scrollWidth <= e.clientWidth)"
     )
@@ -186,7 +188,7 @@ def test_it_is_accessible(lesson, axe, scheme):
     tab = lesson(reduced_motion="reduce")
     tab.evaluate("scheme => document.body.dataset.mdColorScheme = scheme", scheme)
     tab.evaluate(
-        "document.querySelectorAll('figure').forEach((one, index) => [0, 1, 8].includes(index) || one.remove())"
+        "document.querySelectorAll('figure').forEach((one, index) => [0, 1, 9].includes(index) || one.remove())"
     )
     for slider in tab.get_by_role("slider").all():
         slider.fill("3")

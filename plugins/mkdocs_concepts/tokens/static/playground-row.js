@@ -1,4 +1,5 @@
-// Draws tokens as row.py and its templates do. A token is { id, text, bytes, kind, index, start, end }:
+// Draws tokens as row.py and its templates do, for the playground and the stepper.
+// A token is { id, text, bytes, kind, index, start, end }:
 // `text` is null for part of a character, `bytes` is in hex, and the places count UTF-8 bytes.
 
 const HUES = 5;

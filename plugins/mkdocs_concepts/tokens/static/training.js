@@ -7,11 +7,11 @@ const scoreOf = ([, , count, left = 1, right = 1]) => count / (left * right);
 const rounded = (score) => `${+score.toPrecision(3)}`;
 
 // An unseen copy of a box's largest content holds its place, so that no step moves the page.
-function reserve(box, largest) {
-  for (const chip of largest.querySelectorAll("[data-token-id]")) delete chip.dataset.tokenId;
-  largest.ariaHidden = true;
+function reserve(box, ...copies) {
+  for (const copy of copies) copy.ariaHidden = true;
   box.classList.add("concepts-stepper-reserved");
-  box.append(largest, span());
+  box.append(...copies, span());
+  for (const chip of box.querySelectorAll("[data-token-id]")) delete chip.dataset.tokenId;
 }
 
 customElements.define("concepts-training", class extends HTMLElement {
@@ -24,10 +24,12 @@ customElements.define("concepts-training", class extends HTMLElement {
     const boxes = this.querySelectorAll("[data-part=words] span, [data-part=samples] span");
     this.texts = [...words, ...samples].map(([text, lives], number) => ({ text, lives, number, box: boxes[number] }));
     for (const text of this.texts) reserve(text.box, this.drawText(text, 0));
-    const news = tokens.map((_, step) => this.drawNews(step));
-    const longest = (lines) => lines.reduce((one, other) => (other.textContent.length > one.textContent.length ? other : one));
-    const merges = news.slice(this.last && 1).map((one) => one.firstChild);
-    reserve(this.part("news"), span("", longest(merges), longest(news.map((one) => one.lastChild))));
+    const news = tokens.map((_, step) => this.drawNews(step).children);
+    const [merges, [note]] = [0, 1].map((line) =>
+      news.map((lines) => lines[line]).sort((one, other) => other.textContent.length - one.textContent.length),
+    );
+    // The longest is not always the tallest, since bytes are in smaller type.
+    reserve(this.part("news"), ...merges.slice(0, 12).map((merge) => span("", merge, note.cloneNode(true))));
     const ids = Object.keys(pieces).map(Number).filter((id) => id >= first || !this.part("vocabulary").firstChild);
     this.entries = ids.map((id) => [id, this.part("vocabulary").appendChild(drawChip(this.token(id)))]);
 

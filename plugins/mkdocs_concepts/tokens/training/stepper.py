@@ -46,7 +46,7 @@ def draw(training: Merging, samples: Sequence[str], *, start: int, is_live: bool
     tokenizer, words = training.tokenizer, _words_shown(training)
     first = tokenizer.vocabulary_size - len(tokenizer.merges)
     rows = list(_rows(training))
-    splits = [[label(token) for token in tokenizer.split(sample)] for sample in samples]
+    splits = [(" ".join(sample.split()), list(map(label, tokenizer.split(sample)))) for sample in samples]
     html = templating.render(
         "tokens/training-stepper.html",
         record=json_attribute(_record(training, words, samples)) if is_live else None,
@@ -58,6 +58,7 @@ def draw(training: Merging, samples: Sequence[str], *, start: int, is_live: bool
         first_tokens=training.standings[0].tokens,
         outline=_outline([standing.tokens for standing in training.standings]),
         start=start,
+        most_pairs=max(1, *(len(standing.leaders) for standing in training.standings)),
         words={word: [label(token) for token in tokenizer.tokens_of(own)] for word, own in _last(training, words)},
         counts=training.words,
         word_width=max((_width(tokenizer, word) for word in words), default=0),
