@@ -1,57 +1,12 @@
+import { ask, load } from "./playground-loading.js";
 import { counted, drawLines } from "./playground-row.js";
 
 const LONGEST_TEXT = 5_000_000;
 const LONGEST_IN_BOX = 30_000;
 const LONGEST_LINK = 100_000;
 const BLOCK = 40;
-const SILENCE_MS = 20_000;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-const downloads = new Map();
-const waiting = [];
-let worker;
-
-// The worker answers in the order that it is asked.
-function ask(message) {
-  if (!worker) {
-    worker = new Worker(new URL("playground-bpe.js", import.meta.url), { type: "module" });
-    worker.onmessage = ({ data }) => waiting.shift()(data);
-    worker.onerror = () => {
-      worker = null;
-      downloads.clear();
-      for (const answer of waiting.splice(0)) answer({ error: "its script did not load" });
-    };
-  }
-  worker.postMessage(message);
-  return new Promise((resolve, reject) => waiting.push((data) => (data.error ? reject(Error(data.error)) : resolve(data))));
-}
-
-async function download({ file, size }, bars) {
-  const stop = new AbortController();
-  const watch = () => setTimeout(() => stop.abort(Error("the server stopped answering")), SILENCE_MS);
-  let timer = watch();
-  try {
-    const response = await fetch(new URL(`vocabularies/${file}`, import.meta.url), { signal: stop.signal });
-    if (!response.ok) throw Error(`the server answered ${response.status}`);
-    const chunks = [];
-    let received = 0;
-    for (let reader = response.body.getReader(), chunk; (chunk = (await reader.read()).value); ) {
-      clearTimeout(timer);
-      timer = watch();
-      chunks.push(chunk);
-      received += chunk.length;
-      for (const bar of bars) bar.value = received / size;
-    }
-    const unzipped = new Response(new Blob(chunks).stream().pipeThrough(new DecompressionStream("gzip")));
-    const content = await unzipped.arrayBuffer().catch(() => Promise.reject(Error("the file is damaged")));
-    await ask({ file, content, text: "" });
-  } catch (error) {
-    downloads.delete(file);
-    throw error.name === "TypeError" ? Error("the connection failed") : error;
-  } finally {
-    clearTimeout(timer);
-  }
-}
 
 // A long text is drawn in blocks, so that an edit redraws one and the browser lays out only those in view.
 // A block ends with a line or a sentence if it can, so that an edit does not move the ends of later ones.
@@ -82,7 +37,8 @@ class Result {
     const { special, limit } = this.playground.settings;
     const { file } = this.vocabulary;
     try {
-      await this.load();
+      this.element.dataset.state = "loading";
+      await load(this.vocabulary, this.part("progress"));
       while (this.isStale) {
         this.isStale = false;
         const { text } = this.playground;
@@ -96,18 +52,6 @@ class Result {
       this.element.dataset.state = "failed";
     }
     this.isBusy = false;
-  }
-
-  async load() {
-    const { file } = this.vocabulary;
-    if (!downloads.has(file)) {
-      const bars = new Set();
-      downloads.set(file, { bars, done: download(this.vocabulary, bars) });
-    }
-    const { bars, done } = downloads.get(file);
-    bars.add(this.part("progress"));
-    this.element.dataset.state = "loading";
-    await done.finally(() => bars.clear());
   }
 
   async draw(text, { pieces, starts, count, unknown, isRespaced }) {
@@ -168,7 +112,8 @@ class Result {
     const { lines, first } = this.blocks[place];
     const chips = lines.flatMap((line) => [...line.querySelectorAll("[data-token-id]")]);
     // A block out of view has only a guessed height.
-    this.blocks.forEach(({ lines }, at) => lines[0].classList.toggle("concepts-near", place > 0 && Math.abs(at - place) < 2));
+    const isNear = (at) => place > 0 && Math.abs(at - place) < 2;
+    this.blocks.forEach((block, at) => block.lines[0].classList.toggle("concepts-near", isNear(at)));
     const view = this.part("view");
     const chip = chips[index - first].getBoundingClientRect();
     const { top, bottom } = view.getBoundingClientRect();
