@@ -14,6 +14,7 @@ from mkdocs_concepts.links import external
 from mkdocs_concepts.links.external import Passed, check_addresses, is_private
 from mkdocs_concepts.links.web import PASSED_FILE
 from tests.support.arxiv import Reply, fake_arxiv
+from tests.support.project import PATIENCE
 from tests.support.servers import http_server
 
 ONLINE = {"CONCEPTS_OFFLINE": "0"}
@@ -59,6 +60,11 @@ def other_site():
             closing.set()
 
 
+@pytest.fixture(autouse=True)
+def no_wait_between_tries(monkeypatch):
+    monkeypatch.setattr(external, "FIRST_WAIT_SECONDS", 0)
+
+
 @pytest.fixture
 def other():
     with other_site() as site:
@@ -84,14 +90,20 @@ def test_each_answer_gets_its_status(project, check, other):
         "999": "blocked",
         "429": "unknown",
         "500": "unknown",
-        "stall": "unknown",
         "to/ftp://127.0.0.1/a": "unknown",
     }
     link_to(project, *(other.url + path for path in [*good, *bad]))
-    status, results = check("site", *EXTERNAL, "--timeout", "2", env=ONLINE)
+    status, results = check("site", *EXTERNAL, "--timeout", str(PATIENCE), env=ONLINE)
     assert (status, statuses(results)) == (1, bad)
     first, second = other.times["/429-200"]
     assert second - first >= 1, "Retry-After was not honoured"
+
+
+def test_a_server_that_never_answers_is_unknown(project, check, other):
+    link_to(project, other.url + "stall")
+    status, results = check("site", *EXTERNAL, "--timeout", "0.1", env=ONLINE)
+    assert (status, statuses(results)) == (3, {"stall": "unknown"})
+    assert "no answer within 0.1 seconds" in results[other.url + "stall"]["reason"]
 
 
 @pytest.mark.parametrize("path", ["403", "429?hour"])

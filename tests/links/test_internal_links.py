@@ -81,6 +81,18 @@ def test_the_ignore_list_matches_a_link_as_written_or_from_the_root(site, check)
     assert list(check("site", "--ignore", "x?a=*")[1]) == ["kept"]
 
 
+def test_a_link_that_is_good_on_one_page_is_not_taken_as_good_on_another(site, check):
+    links = '<a href="?q#a"></a><a href="#a"></a><a href="one.html"></a><a href="../bpe/"></a>'
+    site.write("site/a/one.html", f'<p id="a">{links}')
+    site.write("site/a/two.html", links)
+    site.write("site/a/z/three.html", f'<p id="a">{links}')
+    assert {url: result["where"] for url, result in check("site")[1].items()} == {
+        "#a": ["site/a/two.html:1"],
+        "one.html": ["site/a/z/three.html:1"],
+        "../bpe/": ["site/a/z/three.html:1"],
+    }
+
+
 NAMES = st.sampled_from(["a", "B", "é", "c d", "50%"])
 FOLDERS = st.lists(NAMES, max_size=3).map(lambda names: "".join(f"{name}/" for name in names))
 

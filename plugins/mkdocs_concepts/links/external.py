@@ -20,6 +20,7 @@ from mkdocs_concepts.links.findings import Fault, Status
 PER_HOST = 6
 IN_ALL = 96
 ATTEMPTS = 3
+FIRST_WAIT_SECONDS = 0.5
 MOST_REDIRECTS = 10
 LONGEST_WAIT_SECONDS = 60
 GIVE_UP_AFTER = 12
@@ -122,7 +123,7 @@ class _Checker:
         retrying = AsyncRetrying(
             retry=retry_if_exception_type(_Unsettled),
             stop=stop_after_attempt(ATTEMPTS),
-            wait=wait_exponential(0.5),
+            wait=wait_exponential(FIRST_WAIT_SECONDS),
             reraise=True,
         )
         async with host.turns:

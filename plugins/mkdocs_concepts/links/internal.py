@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
-from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -51,6 +51,8 @@ class BuiltSite:
         self.url = (self._canonical_url() or configured_url or _NOWHERE).rstrip("/") + "/"
         self._home = urlsplit(self.url)
         self._targets: dict[tuple[str, str], Target | None] = {}
+        self._good: defaultdict[tuple[str, int], set[str]] = defaultdict(set)
+        """Links that need no second look, by a folder and how far below it the pages that write them are."""
         self._anchors: dict[str, set[str] | None] = {}
 
     def scan(self, is_ignored: Callable[[str], bool], progress: Callable[[int, int], None]) -> Scan:
@@ -88,25 +90,34 @@ class BuiltSite:
         page = self.url + quote(name, errors="surrogateescape")
         base = urljoin(page, document.base) if document.base and _is_address(document.base) else page
         folders = _folders_upwards(base)
-        for url in dict.fromkeys(document.links):
-            if url.startswith("#") and base is page:
-                if url[1:] not in document.anchors:
-                    yield url, Target("file", name, url[1:])
-                continue
-            # Keyed by the folder that the leading "../" reach, so that all pages share their navigation's answers.
-            rest, climbed = url, 0
-            while rest.startswith("../") and climbed + 1 < len(folders):
-                rest, climbed = rest[3:], climbed + 1
-            key = (folders[climbed], f"./{rest}") if climbed else (base, url)
-            if key not in self._targets:
-                target = self._resolve(*key)
-                is_good = target and target.kind == "file" and not target.fragment and target.name in self.files
-                self._targets[key] = None if is_good else target
-            if target := self._targets[key]:
-                yield url, target
+        # Pages side by side have the same navigation, which is most of the links in a site.
+        good_here, good_above = self._good[folders[0], 0], self._good[folders[:2][-1], 1]
+        for url in sorted(set(document.links) - good_here - good_above):
+            address, _, fragment = url.strip().partition("#")
+            if not address and base is page:
+                target: Target | None = Target("file", name)
+            elif not address or address.startswith("?"):
+                target = self._resolve(base, address)
+            else:
+                target = self._resolve_from(folders, address)
+                if not target or (target.kind == "file" and not fragment and target.name in self.files):
+                    (good_above if address.startswith("../") else good_here).add(url)
+                    continue
+            if target:
+                yield url, target._replace(fragment=fragment) if target.kind == "file" else target
+
+    def _resolve_from(self, folders: list[str], address: str) -> Target | None:
+        """Remembered by the folder that any leading "../" reach, so that pages at every depth share the answers."""
+        climbed = 0
+        while address.startswith("../") and climbed + 1 < len(folders):
+            address, climbed = address[3:], climbed + 1
+        key = folders[climbed], f"./{address}" if climbed else address
+        if key not in self._targets:
+            self._targets[key] = self._resolve(*key)
+        return self._targets[key]
 
     def _resolve(self, base: str, written: str) -> Target | None:
-        url = written.strip().replace("\\", "/")
+        url = written.replace("\\", "/")
         if not _is_address(url):
             return Target("wrong", url, why_wrong="It is not a well-formed address.")
         own = urlsplit(url)
@@ -121,12 +132,12 @@ class BuiltSite:
         path, prefix = unquote(parts.path) or "/", unquote(self._home.path)
         is_same_host = parts.netloc.lower() == self._home.netloc.lower()
         if is_same_host and f"{path}/".startswith(prefix):
-            return Target("file", self._file_at(path[len(prefix) :]), parts.fragment)
+            return Target("file", self._file_at(path[len(prefix) :]))
         if is_same_host and not own.netloc:
             return Target(
                 "wrong", path, why_wrong=f"It leads to {path}, outside the site at {prefix}. Make it relative."
             )
-        return Target("external", urldefrag(address).url)
+        return Target("external", address)
 
     def _file_at(self, path: str) -> str:
         if not path or path.endswith("/"):
@@ -166,10 +177,9 @@ class BuiltSite:
 
 
 def _folders_upwards(address: str) -> list[str]:
-    folders = [urljoin(address, ".")]
-    while (parent := urljoin(folders[-1], "..")) != folders[-1]:
-        folders.append(parent)
-    return folders
+    parts = urlsplit(address)
+    names = (parts.path or "/").split("/")
+    return [f"{parts.scheme}://{parts.netloc}{'/'.join(names[:depth])}/" for depth in range(len(names) - 1, 0, -1)]
 
 
 def _is_address(url: str) -> bool:
