@@ -120,6 +120,16 @@ def test_a_changed_vocabulary_wins_over_the_lock_and_fails_the_check(clone):
     assert (result.exit_code, lock(clone)) == (1, frozen) and "mine: the vocabulary has changed" in result.stdout
 
 
+def test_a_changed_vocabulary_gets_no_old_result_even_without_the_library_that_reads_it(site, monkeypatch):
+    assert freeze(site).exit_code == 0
+    monkeypatch.setattr(vocabularies, "_has_library", lambda _: False)
+    monkeypatch.setitem(vocabularies._LIBRARY_AND_EXTRA, "tiktoken", ("tiktoken", "extra"))
+    assert site.build().warnings == []
+    write_vocabulary(site, b"xy", b"ab")
+    build = site.build()
+    assert "tiktoken is not installed" in build.warnings[0] and ids_in(build.html()) == []
+
+
 def test_the_check_finds_edited_missing_and_unused_results(site):
     assert freeze(site, "--check").exit_code == 1
     assert (freeze(site).exit_code, freeze(site, "--check").exit_code) == (0, 0)
@@ -154,6 +164,16 @@ def test_a_notes_results_are_sealed_and_work_in_a_clone(site):
     with site.serve() as server:
         page = server.get("raw/plan/").text
     assert 'data-token-id="113"' in page and 'data-token-id="256"' in page and "concepts-problem" not in page
+
+
+def test_the_check_passes_in_a_checkout_without_the_notes(site):
+    note = site.write("docs/raw/plan.md", "`okapi`{count}")
+    assert freeze(site).exit_code == 0
+    note.write_text("`quagga`{count}")
+    assert "a raw note's result is missing" in freeze(site, "--check").stdout
+    note.unlink()
+    assert freeze(site, "--check").exit_code == 0
+    assert (freeze(site).exit_code, json.loads(lock(site))["sealed"]) == (0, {})
 
 
 def test_a_text_that_moves_into_a_note_is_sealed_even_without_the_vocabulary(clone):

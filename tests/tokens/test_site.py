@@ -21,6 +21,15 @@ def test_problems_name_their_lines_and_fail_a_strict_build(project):
     assert sorted(warning.split(": ")[0] for warning in build.warnings) == [f"docs/index.md:{n}" for n in (11, 19, 5)]
 
 
+def test_a_faulty_fence_is_not_taken_for_a_sound_one_that_starts_alike(project):
+    project.configure("concepts-tokens", theme=PLAIN)
+    fences = [fence("a"), fence(), fence("a", with_="bytes"), fence(with_="bytes"), "```tokens with=o200k_base\na\n```"]
+    project.write("docs/index.md", "\n".join(fences))
+    assert {warning.split(": ")[0] for warning in project.build().warnings} == {
+        f"docs/index.md:{n}" for n in (5, 15, 21)
+    }
+
+
 def test_a_faulty_option_stops_the_build_with_a_message(project):
     project.configure({"concepts-tokens": {"default": "gtp2"}}, theme=PLAIN)
     build = project.build()

@@ -103,6 +103,11 @@ def test_a_text_in_the_header_is_a_string_as_typed(header, text):
     assert (bytes(page.ids).decode(), page.problems) == (text, [])
 
 
+@pytest.mark.parametrize("body", ["text: a", "text: a\nname: b", "a\n---\nb"])
+def test_a_body_may_look_a_little_like_yaml(body):
+    assert bytes(convert(fence(body), default="bytes").ids).decode() == body
+
+
 def test_a_body_that_starts_with_dashes_follows_an_empty_header():
     assert bytes(convert("```tokens\n---\n---\n---\na: b\n```", default="bytes").ids) == b"---\na: b"
 
@@ -137,6 +142,15 @@ def test_a_body_that_starts_with_dashes_follows_an_empty_header():
         (f"```tokens\n---\ntext: {'[' * 9}{']' * 9}\n---\n```", "nested more than 8"),
         (f"```tokens\n---\ntext: {'[' * 500_000}\n---\n```", "nest"),
         ('```tokens with="bytes"\na\n```', "options on its first line"),
+        ("```tokens\n\n---\nexpect: 9\n---\na\n```", "looks like options"),
+        ("```tokens\nexpect: 9\n---\na\n```", "looks like options"),
+        ("```token-table\nwith: bytes\ntext: a\n```", "looks like options"),
+        (fence("a", with_="gpt2, bytes"), "square brackets: [gpt2, bytes]"),
+        (fence("a", show="ids, bytes"), "square brackets: [ids, bytes]"),
+        ("`a`{: count expect=2}", "Expected 2 tokens"),
+        ("`a`{count, expect=2}", "with spaces between"),
+        ("`a`{count expect = 2}", "with spaces between"),
+        ("`a`{count with=gpt2,bytes}", "name one tokeniser"),
         ("` a`{count}", 'Put it in double quotes: " a"'),
         ("`a\nb`{count}", "runs over two lines"),
         ('`"\\q"`{count}', "not a JSON string"),

@@ -233,3 +233,20 @@ def test_a_hub_that_lacks_the_model_or_is_silent_is_reported(project, status):
         result = project.run("concepts", "tokens", "a", "--with", "hf:a/b", env={**settings, "NO_PROXY": "127.0.0.1"})
         release.set()
     assert result.returncode == 3 and "the download failed" in result.stderr and "Traceback" not in result.stderr
+
+
+@pytest.mark.parametrize("command", ["mkdocs build", "concepts freeze", "concepts tokens a --with hf:a/b"])
+def test_the_hub_is_asked_nothing_offline(project, command):
+    requests = []
+
+    class Hub(BaseHTTPRequestHandler):
+        def parse_request(self):
+            requests.append(self.raw_requestline)
+
+    project.configure("concepts-tokens", theme={"name": "mkdocs"})
+    project.write("docs/index.md", fence("a", with_="hf:a/b") + fence("a", "token-playground", with_="hf:a/b"))
+    with http_server(Hub) as address:
+        settings = {"HF_ENDPOINT": address, "HF_HOME": str(project.root), "CONCEPTS_OFFLINE": "1"}
+        result = project.run(*command.split(), env={**settings, "NO_PROXY": "127.0.0.1"})
+    assert "CONCEPTS_OFFLINE is set" in result.stderr
+    assert requests == []

@@ -24,7 +24,7 @@ def freeze(config_file: Path, check: bool) -> None:
     """Write tokens.lock, so that a clone builds with no download."""
     from mkdocs_concepts.files import sole_writer, write_json
     from mkdocs_concepts.survey import survey
-    from mkdocs_concepts.tokens.freezing import differences, keeping, lock_of
+    from mkdocs_concepts.tokens.freezing import differences, keeping, lock_of, without_absent_notes
     from mkdocs_concepts.tokens.lock import Lock
 
     site = survey(config_file, plugins=[_PLUGIN], prepare=_start_freezing)
@@ -38,7 +38,7 @@ def freeze(config_file: Path, check: bool) -> None:
         old, new = Lock.read(catalogue.lock_path, catalogue.lock), lock_of(pages, catalogue.lock)
         if has_problems or has_gaps:
             new = keeping(old, new)
-        changes = list(differences(old, new))
+        changes = list(differences(without_absent_notes(old, new) if check else old, new))
         if not check and (changes or not catalogue.lock_path.exists()):
             write_json(catalogue.lock_path, new.to_json())
     count = f"{len(new):,} result{'s' * (len(new) != 1)}"

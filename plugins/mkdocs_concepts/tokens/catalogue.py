@@ -5,15 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from importlib import import_module
 from pathlib import Path
 from typing import Any, cast, get_args
 
 from mkdocs_concepts.facts import file_fingerprint
-from mkdocs_concepts.problems import ProblemError, did_you_mean
+from mkdocs_concepts.problems import ProblemError
 from mkdocs_concepts.tokens.builtin import Bytes, Chars, Words
 from mkdocs_concepts.tokens.encodings import ENCODINGS, PATTERNS, gpt2
-from mkdocs_concepts.tokens.header import Options
+from mkdocs_concepts.tokens.header import Options, unknown_name
 from mkdocs_concepts.tokens.texts import Reader
 from mkdocs_concepts.tokens.tokenizer import Tokenizer
 from mkdocs_concepts.tokens.vocabularies import Format, OnDisk, OnHub, Published, Vocabulary
@@ -55,9 +54,7 @@ class Catalogue:
 
     def check_name(self, name: str, others: Collection[str] = ()) -> None:
         if name not in self.names and not name.startswith("hf:"):
-            known = [*self.names, *others]
-            remedy = did_you_mean(name, known) or f"Choose from: {', '.join(known)}, or hf:organisation/model."
-            raise ProblemError(f"There is no tokeniser '{name}'.", remedy, focus=name)
+            raise unknown_name("tokeniser", name, [*self.names, *others, "hf:organisation/model"])
 
     def vocabulary(self, name: str) -> Vocabulary | None:
         """None for a tokeniser that every clone can make for itself."""
@@ -86,8 +83,9 @@ class Catalogue:
         try:
             if "words" in definition:
                 return closed_words(Options(definition, ["words"]), "words", read)
-            training = import_module("mkdocs_concepts.tokens.training.definition")
-            return cast(Tokenizer, training.trained_tokenizer(definition, read))
+            from mkdocs_concepts.tokens.training.definition import trained_tokenizer
+
+            return trained_tokenizer(definition, read)
         except ProblemError as error:
             raise _in_definition(name, error) from error
 

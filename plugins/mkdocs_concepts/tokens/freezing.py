@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from mkdocs_concepts.facts import Facts
@@ -32,6 +33,11 @@ def keeping(old: Lock, new: Lock) -> Lock:
             results[key] = section["results"].get(key, {}) | result
         tokenizers[name] = {**fresh, "results": results}
     return Lock(new.shown_as, tokenizers, old.sealed | new.sealed)
+
+
+def without_absent_notes(old: Lock, new: Lock) -> Lock:
+    """`old`, less the sealed results that `new` has no use for. Notes are often kept out of version control."""
+    return replace(old, sealed={key: sealed for key, sealed in old.sealed.items() if key in new.sealed})
 
 
 def differences(old: Lock, new: Lock) -> Iterator[str]:

@@ -67,6 +67,7 @@ class Options:
 def parse_fence(source: str, known: Collection[str]) -> tuple[Options, str]:
     """A fence's options and its body. Every scalar in the header is a string, as typed."""
     if source.partition("\n")[0].rstrip() != "---":
+        _refuse_stray_header(source, known)
         return Options({}, known), source
     if not (match := _HEADER.match(source)):
         remedy = "End it with a line of ---. If the text itself starts with ---, put an empty header before it."
@@ -76,6 +77,8 @@ def parse_fence(source: str, known: Collection[str]) -> tuple[Options, str]:
 
 def unknown_name(what: str, name: str, known: Collection[str]) -> ProblemError:
     remedy = did_you_mean(name, known) or (f"Choose from: {', '.join(known)}." if known else "Remove it.")
+    if "," in name and name.partition(",")[0] in known:
+        remedy = f"Put a list in square brackets: [{name}]."
     return ProblemError(f"There is no {what} '{name}'.", remedy, focus=name)
 
 
@@ -98,6 +101,15 @@ def whole_characters(text: str) -> str:
     except UnicodeDecodeError as error:
         remedy = "Add its other half, or write the character itself."
         raise ProblemError("The text has a lone surrogate, which is half of a character.", remedy) from error
+
+
+def _refuse_stray_header(body: str, known: Collection[str]) -> None:
+    """Options that lack their opening line would be tokenised as the text, and their claims never checked."""
+    lines = [line.rstrip() for line in body.lstrip().split("\n", 2)[:2]]
+    options = sum(":" in line and line.partition(":")[0] in known for line in lines)
+    if options == 2 or (options and "---" in lines):
+        remedy = "Make --- the first line in the fence. If this is the text itself, put an empty header before it."
+        raise ProblemError("The text looks like options that are not between two lines of ---.", remedy)
 
 
 def _chosen(name: str, value: str, choices: Collection[str]) -> str:

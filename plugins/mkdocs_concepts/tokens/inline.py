@@ -68,6 +68,9 @@ def _parse_settings(settings: str) -> dict[str, object]:
         raise ProblemError("A quotation mark in the braces is not closed.", "Close it.") from error
     for word in words:
         name, equals, value = word.partition("=")
+        if not name or "," in name or (name == "with" and "," in value):
+            remedy = "Write each as name=value with spaces between them, and name one tokeniser."
+            raise ProblemError("The options in the braces cannot be read.", remedy)
         if name in values:
             raise ProblemError(f"'{name}' is given twice.", "Keep one.")
         values[name] = value.split("|") if name == "pieces" else value if equals else "true"
@@ -90,7 +93,8 @@ def _drawn(text: Text, form: str, options: Options, page: Page) -> Markup:
 def _quoted_cell(label: str, options: Options, page: Page) -> Cell:
     if (table := page.tables.get(options.string("table"))) is None:
         if not page.tables:
-            raise ProblemError(f"There is no table '{options.string('table')}'.", "Give a token-table that 'name'.")
+            remedy = "Give a token-table on this page that 'name', or mend the one that has it."
+            raise ProblemError(f"There is no table '{options.string('table')}'.", remedy)
         raise unknown_name("table", options.string("table"), page.tables)
     labels = [text.name for text in table.texts]
     if label not in labels:

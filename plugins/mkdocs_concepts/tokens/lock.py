@@ -5,7 +5,10 @@
      "sealed": {KEY: BASE 64}}
 
 A key is a hash of the tokeniser's identity, the options and the text. Token ids can be decoded by anyone, so what
-only raw notes ask is sealed with a second hash of the same things: whoever has the note can open it, and nobody else.
+only raw notes ask is sealed with a second hash of the same things: to open it, one must have or guess the text.
+
+The seal is the SIV construction, made from the standard library, which has no cipher: an HMAC of the content is the
+nonce of a SHAKE-256 key stream. A figure needs its ids, so leaving them out instead would not do.
 """
 
 from __future__ import annotations

@@ -128,8 +128,12 @@ class Page:
             self._loaded[name] = self.catalogue.make(name, self.read)
             return self._loaded[name]
         self.facts.depends_on("vocabulary", name, self.catalogue.fingerprint(name))
-        if isinstance(vocabulary, OnDisk) and vocabulary.path and not vocabulary.package:
-            self.facts.reads(vocabulary.path)
+        if isinstance(vocabulary, OnDisk) and vocabulary.path:
+            if not vocabulary.package:
+                self.facts.reads(vocabulary.path)
+            # Even with no library to read it, the file shows whether frozen results are still its own.
+            if sha256 := file_fingerprint(str(vocabulary.path)):
+                self._hashes[name] = sha256
         try:
             path = vocabulary.find_latest() if self.freezing else vocabulary.find()
         except Unavailable:
@@ -147,7 +151,7 @@ class Page:
         self.facts.reads(self.catalogue.lock_path)
         lock = Lock.read(self.catalogue.lock_path, self.catalogue.lock)
         sha256, known = lock.look_up(name, self._secret(name, text, special), text.content)
-        if not known.keys() >= set(questions):
+        if not known.keys() >= set(questions) or self._hashes.get(name, sha256) != sha256:
             return None
         answers = {question: known[question] for question in questions}
         if self.freezing:

@@ -36,6 +36,8 @@ _COMMENT = re.compile("<!--.*?-->", re.DOTALL)
 class _Fence:
     name: str
     source: str
+    typed: str
+    """With both its fence lines, so that it cannot be taken for the start of a longer fence."""
     has_options_on_first_line: bool
 
 
@@ -79,7 +81,7 @@ class _Scanner(SuperFencesBlockPreprocessor):  # type: ignore[misc]
 
     def handle_unrecognized(self, m: re.Match[str]) -> bool:
         if m["lang"] in FENCES:
-            self._drawing.report(_misplaced_options(), m[0])
+            self._drawing.report(_misplaced_options(), m.string)
         return bool(super().handle_unrecognized(m))
 
 
@@ -124,7 +126,13 @@ class _Hide(Preprocessor):
         return fenced
 
     def _note(self, src: str, language: str, options: Any, classes: Any, id_value: str, **_: Any) -> str:
-        self._found.fences[self.md.htmlStash.html_counter] = _Fence(language, src, bool(options or classes or id_value))
+        found = self._found
+        # A fence that a later preprocessor brought in was never hidden.
+        was_hidden = len(found.fences) < len(found.hidden)
+        typed = "\n".join(found.hidden[len(found.fences)] if was_hidden else [language, src])
+        found.fences[self.md.htmlStash.html_counter] = _Fence(
+            language, src, typed, bool(options or classes or id_value)
+        )
         return "<figure></figure>"
 
 
@@ -158,7 +166,7 @@ class _Draw(Treeprocessor):
         for index, fence in self._found.fences.items():
             if index in holders:
                 make = partial(self._make, fence, index, holders[index])
-                self.md.htmlStash.rawHtmlBlocks[index] = self._drawing.draw(make, f"{fence.name}\n{fence.source}")
+                self.md.htmlStash.rawHtmlBlocks[index] = self._drawing.draw(make, fence.typed)
 
     def _holders(self, root: Element) -> dict[int, Element]:
         """The element in which each stashed block ended up. One that became code or a comment is in none."""

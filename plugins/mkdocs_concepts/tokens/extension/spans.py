@@ -13,10 +13,11 @@ from markdown.preprocessors import Preprocessor
 from mkdocs_concepts.tokens.extension.blocks import HIDDEN_FENCE
 from mkdocs_concepts.tokens.extension.drawing import Drawing
 
-_BRACES = re.compile(r"""\{ *(?P<form>[A-Za-z]\w*)(?P<settings>\s(?>"[^"\n]*"|[^{}])*+)?\}""")
+# attr_list's colon and a stray comma match too, or a claim written with them would silently go unchecked.
+_BRACES = re.compile(r"""\{:? *(?P<form>[A-Za-z]\w*)(?P<settings>[\s,](?>"[^"\n]*"|[^{}])*+)?\}""")
 _NOTHING = re.compile(r"\A(?!)")
 _TAB = "conceptstab5f0c9e1b"
-_SPAN_WITH_TAB = re.compile(r"(?<=`)[^`\t]*+\t[^`]*+(?=`+\{ *[a-z]\w*[ }])")
+_SPAN_WITH_TAB = re.compile(r"(?<=`)[^`\t]*+\t[^`]*+(?=`+\{:? *[a-z]\w*[ }])")
 
 
 def register(md: Markdown, drawing: Drawing) -> None:
