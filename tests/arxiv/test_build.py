@@ -201,3 +201,22 @@ def test_a_cached_rebuild_follows_the_lock_and_the_entries(site, arxiv, monkeypa
     assert site.build().warnings[0].startswith("bib/references.bib:3:")
     site.write("bib/references.bib", "\n" + bib_entry("good", author="Jane Doe"))
     assert site.build().warnings[0].startswith("bib/references.bib:4:")
+
+
+def test_the_pause_before_a_stalled_request_counts_against_the_wait(site, arxiv, monkeypatch):
+    monkeypatch.setattr("mkdocs_concepts.arxiv.api.GAP_SECONDS", 1)
+    monkeypatch.setattr("mkdocs_concepts.arxiv.plugin.HURRIED", Patience(1, seconds=30, seconds_with_pause=1.5))
+    arxiv.add("2301.00000", "A Title")
+    arxiv.script.append(None)
+    arxiv.outage = Reply(manner="stall")
+    write(site, " ".join(["arXiv:2301.00000", *(f"arXiv:2301.00000v{number}" for number in range(1, 202))]))
+    [waited] = re.findall(r"no answer came within ([0-9.]+) s", " ".join(site.build().infos))
+    assert float(waited) <= 1.5
+
+
+def test_a_wrong_title_is_reported_on_its_own_line_alone(site, arxiv):
+    arxiv.add(*BPE)
+    link = "[arXiv:1508.07909](https://arxiv.org/abs/1508.07909)"
+    items = [f'"{BPE[1]}" arXiv:1508.07909', '"Another *Paper*",\n  arXiv:1508.07909', '"Yet More" arXiv:1508.07909']
+    write(site, f"{link}\n\n" + "".join(f"- {item}\n\n" for item in items))
+    assert [warning.split(": ")[0] for warning in site.build().warnings] == ["docs/index.md:6", "docs/index.md:8"]

@@ -43,6 +43,7 @@ def differences(cited, listed, authors=TEAM[:1]):
         ("BPE: " + LONG, LONG),
         (LONG + ". 2016", LONG),
         ("0", "0"),
+        ("<scp>Canine</scp>: fibres &amp; data centres", "CANINE: Fibers and Data Centers"),
     ],
 )
 def test_the_same_title(cited, listed):
@@ -100,6 +101,9 @@ def unknown(cited, listed, title="The Llama Herd"):
         ("Vandenberg, Rianne and De Freitas, Nando", "Rianne van den Berg; Nando de Freitas"),
         ("Le, Quoc and Le Bras, R. and Di Wu", "Quoc V. Le; Ronan Le Bras; Di Wu"),
         ("Wang Yizhong", "Yizhong Wang"),
+        ("Sennrich, R. and Wei, W. and Bai, Y.", "Sennrich R.; Wei Wei; Yu BAI"),
+        ("OpenAI and : and Xiaodong Liu 0003", "OpenAI; Xiaodong Liu"),
+        ("Rico Sennrich, Barry Haddow, and Alexandra Birch", "Rico Sennrich; Barry Haddow; Alexandra Birch"),
         ("Li, YK and Sung, Yun-Hsuan and Chang, M.-W.", "Y.K. Li; Yunhsuan Sung; Ming-Wei Chang"),
         ("Smith, Noah A. and Zhao, Xin", "Noah Smith; Wayne Xin Zhao"),
         ("Ortiz, Pedro and Karagol Ayan, Burcu", "Pedro Ortiz Suarez; Burcu Ayan"),
@@ -126,6 +130,9 @@ def test_the_same_authors(cited, listed):
         ("Smith, A.", "Noah A. Smith", ["A. Smith"]),
         ("Li, Yu and Li, Y.", "Yu Li; Mike Lewis", ["Y. Li"]),
         ("Sennrich, Barry", "Rico Sennrich; Barry Haddow", ["Barry Sennrich"]),
+        ("Yang, Z.", "Yang Zhang", ["Z. Yang"]),
+        ("Bai, Yu and Doe, Jane", "Yu BAI", ["Jane Doe"]),
+        ("Li, Xiao", "Xiao-Ming Li", ["Xiao Li"]),
         ("Wang, Di", "Le Wang", ["Di Wang"]),
         ("Wang, Bin Hao", "Hao Yu Wang", ["Bin Hao Wang"]),
         ("{CMS Collaboration}", "The ATLAS Collaboration", ["CMS Collaboration"]),

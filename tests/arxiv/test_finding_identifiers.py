@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from mkdocs_concepts.arxiv.identifiers import identifier_at, year_of
 from mkdocs_concepts.cite.entries import Entry
-from mkdocs_concepts.cite.eprints import arxiv_ids, eprints_of, mentions, parse_identifier
+from mkdocs_concepts.cite.eprints import eprints_of, mentions, parse_identifier
 from mkdocs_concepts.cite.library import load_library
+from mkdocs_concepts.cite.links import links_of
 
 
 def shown(eprints):
@@ -46,6 +47,11 @@ def test_in_text(text, expected):
         ({"eprint": "1508.07909 [cs]"}, ["1508.07909"]),
         ({"eprint": "math.GT/0309136"}, ["math/0309136"]),
         ({"eprint": "arXiv:1508.07909v3"}, ["1508.07909v3"]),
+        ({"eprint": "9711200v3", "archiveprefix": "arXiv", "primaryclass": "hep-th"}, ["hep-th/9711200v3"]),
+        ({"eprint": "0309136", "arxivid": "math/0309136", "primaryclass": "arXiv:math.GT"}, ["math/0309136"]),
+        ({"eprint": "9711200", "archiveprefix": "arXiv"}, ["!9711200"]),
+        ({"eprint": "9711200", "eprinttype": "pubmed"}, []),
+        ({"booktitle": "arXiv preprint arXiv:1508.07909"}, ["1508.07909"]),
         ({"eprint": "abc", "eprinttype": "arxiv"}, ["!abc"]),
         ({"eprint": "1508.07909", "eprinttype": "hal"}, []),
         ({"eprint": "1010.051", "archiveprefix": "ascl"}, []),
@@ -64,9 +70,8 @@ def test_in_an_entry(fields, expected):
 
 
 def test_two_versions_of_a_paper_give_one_link():
-    assert arxiv_ids(Entry("key", "misc", {"eprint": "1508.07909v2", "doi": "10.48550/arXiv.1508.07909"})) == [
-        "1508.07909v2"
-    ]
+    entry = Entry("key", "misc", {"eprint": "1508.07909v2", "doi": "10.48550/arXiv.1508.07909"})
+    assert [link.arxiv_id for link in links_of(entry)] == ["1508.07909v2"]
 
 
 @pytest.mark.parametrize(

@@ -58,6 +58,8 @@ def test_a_heading_counts_once():
         ('- Sennrich, "Rare *Words*," arXiv:1508.07909', [["Rare Words"]]),
         ("1. [“Rare Words”](https://arxiv.org/abs/1508.07909)", [["Rare Words"]]),
         ("- ‘What’s a word?’ arXiv:1508.07909", [["What’s a word?"]]),
+        ("- Pop, 'What's a word?', arXiv:1508.07909", [["What's a word?"]]),
+        ("- The '90s Authors' idea, in `a`'s Big Users' guide arXiv:1508.07909", [[]]),
         ('- "mT5: many languages" arXiv:1508.07909\n\n- other', [["mT5: many languages"]]),
         ('- arXiv:1508.07909 calls them "subword units", or "BPE"', [[]]),
         ('- "Rare Words" arXiv:1508.07909, arXiv:1804.10959', [[], []]),
@@ -68,3 +70,9 @@ def test_a_heading_counts_once():
 )
 def test_quoted_titles(source, titles):
     assert [sighting["titles"] for sighting in convert(source)[1]] == titles
+
+
+def test_a_footnote_after_the_references_is_still_searched():
+    references = '<div class="concepts-references"><ul><li data-cite-key="a">arXiv:1804.10959</li></ul></div>'
+    assert convert(references)[1] == []
+    assert [found["ids"] for found in convert(f"{references}\n\narXiv:1508.07909")[1]] == [["1508.07909"]]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import threading
 import time
@@ -36,9 +37,11 @@ class Patience:
     attempts: int
     seconds: float
     """For one whole request, from looking up the host to the last byte."""
+    seconds_with_pause: float = math.inf
+    """For a request and the pause before it, which is lost too if no answer comes."""
 
 
-HURRIED = Patience(attempts=1, seconds=4)
+HURRIED = Patience(attempts=1, seconds=4, seconds_with_pause=4.4)
 PATIENT = Patience(attempts=3, seconds=20)
 
 
@@ -114,7 +117,9 @@ class Api:
         return retrying(self._request, batch)
 
     def _request(self, batch: Sequence[str]) -> dict[str, Record | None]:
-        time.sleep(max(0.0, self._ready_at - time.monotonic()))
+        pause = max(0.0, self._ready_at - time.monotonic())
+        time.sleep(pause)
+        seconds = min(self._patience.seconds, round(self._patience.seconds_with_pause - pause, 1))
         outcome: Future[dict[str, Record | None]] = Future()
 
         def fetch() -> None:
@@ -127,10 +132,10 @@ class Api:
         # httpx limits each read, but neither a slow name server nor an answer that trickles in.
         threading.Thread(target=fetch, daemon=True).start()
         try:
-            return outcome.result(self._patience.seconds)
+            return outcome.result(seconds)
         except TimeoutError:
             outcome.cancel()
-            raise Refusal(f"no answer came within {self._patience.seconds:g} s") from None
+            raise Refusal(f"no answer came within {seconds:g} s") from None
         finally:
             self._ready_at = time.monotonic() + GAP_SECONDS
 

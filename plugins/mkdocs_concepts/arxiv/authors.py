@@ -16,7 +16,10 @@ _COLLECTIVE = re.compile(
     "foundation|research|inc|contributors|developers"
 )
 _RUN_OF_INITIALS = re.compile(r"\b[A-Z]{2,3}\b")
-_ASIDE = re.compile(r"\([^()]*\)")
+# An affiliation, or the number that DBLP gives to namesakes.
+_ASIDE = re.compile(r"\([^()]*\)|\s0[0-9]{3}\b")
+# "OpenAI" and "Mistral AI", but not "Yu BAI".
+_AI_COMPANY = re.compile(r"(?<![A-Z])AI$")
 # Listed, and not any shared beginning, because Hao Wang is not Haoran Wang.
 _SHORT_FORMS = """
     alex:alexander,alexandra,alexandre,alexey,alexis andy:andrew ben:benjamin bill:william bob:robert brad:bradley
@@ -59,8 +62,8 @@ def strangers(cited: Sequence[Name], listed: Sequence[str], title: str) -> list[
 
 def is_collective(name: str) -> bool:
     """Such as "The ATLAS Collaboration", "OpenAI" or "NVIDIA"."""
-    is_brand = name.endswith("AI") or (len(name.split()) == 1 and name[1:] != name[1:].lower() and "." not in name)
-    return is_brand or any(_COLLECTIVE.fullmatch(word) for word in words(name))
+    is_brand = len(name.split()) == 1 and name[1:] != name[1:].lower() and "." not in name
+    return is_brand or bool(_AI_COMPANY.search(name)) or any(_COLLECTIVE.fullmatch(word) for word in words(name))
 
 
 def lists_no_people(listed: Sequence[str]) -> bool:
@@ -124,6 +127,8 @@ def _is_same_author(name: Name, listed: str) -> bool:
     if is_collective(str(name)) and is_collective(listed):
         ours, theirs = _distinctive(str(name)), _distinctive(listed)
         return bool(ours and theirs) and (ours <= theirs or theirs <= ours)
+    if len(name.given) > 1 and listed.casefold().startswith(f"{name.given.casefold()}-"):  # Xiao is not Xiao-Ming.
+        return False
     return any(
         _is_same_person(_parts(spell(given)), _parts(spell(surname)), _parts(spell(other)))
         for given, surname in _readings(name)
@@ -153,7 +158,12 @@ def _is_same_person(given: Sequence[str], surname: Sequence[str], listed: Sequen
     spellings = {"".join(surname), "".join(core), *core}
     if len(given) > 1 and len(given[-1]) > 2:
         spellings.add(given[-1] + "".join(surname))
-    return any(len(run) > 1 and run in spellings and _is_same_given(given, rest) for run, rest in _runs(listed))
+    # An initial is too little to show that a name is turned round: Z. Yang is not Yang Zhang.
+    may_lead = not given or len(given[0]) > 1 or len(listed) < 2 or len(listed[-1]) == 1
+    return any(
+        len(run) > 1 and run in spellings and (may_lead or rest[:1] == [listed[0]]) and _is_same_given(given, rest)
+        for run, rest in _runs(listed)
+    )
 
 
 def _without_particles(parts: Sequence[str]) -> list[str]:

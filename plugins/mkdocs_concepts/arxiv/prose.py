@@ -18,7 +18,10 @@ _NOT_PROSE = {"code", "pre", "kbd", "samp", "script", "style", "textarea", "math
 _NOT_PROSE_MARKS = {"data-plain", "data-token-id", "data-arxiv-id"}
 _HIDDEN_COPY_OF_CELL = "clipboard-copy-txt"  # mkdocs-jupyter keeps code in a div for its copy button.
 _LISTS = {"ul", "ol"}
-_QUOTED = re.compile(r'["“„«]\s*([^"“”„«»]{1,500}?)[\s,.]*["”“»]|(?<!\w)‘((?:[^‘’]|’(?=\w)){1,500}?)[,.]?’(?!\w)')
+_QUOTED = re.compile(
+    r'["“„«]\s*([^"“”„«»]{1,500}?)[\s,.]*["”“»]'
+    r"|(?<!\w)(?:‘|(?<!\S)'(?![0-9\s]))((?:[^'‘’]|['’](?=\w)){1,500}?)[,.]?['’](?!\w)"
+)
 _START_OF_ADDRESS = re.compile(r"(?:https?://)?[a-z0-9.-]*/?$", re.IGNORECASE | re.ASCII)
 _REST_OF_ADDRESS = re.compile(r"(?:(?:\.pdf|[/?#])(?:[\w/?#=&%.-]*[\w/])?)?", re.ASCII)
 _LONGEST_LABEL = 40
@@ -58,7 +61,9 @@ class _Spot:
 
 def read_prose(html: str) -> Reading:
     """The HTML comes back byte for byte unless there is something to mark."""
-    if "arxiv" not in html.lower() and "data-reading-list" not in html:
+    # Most pages name arXiv only in their references, which are checked as entries, and so need not be parsed.
+    before, _, references = html.partition('<div class="concepts-references"')
+    if "arxiv" not in (before + references.partition("</ul>")[2]).lower() and "data-reading-list" not in html:
         return Reading(html)
     tree = LexborHTMLParser(f"<body>{html}")
     assert tree.body is not None

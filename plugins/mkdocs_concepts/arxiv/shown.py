@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from mkdocs_concepts.arxiv.claims import Claim, claim_in_prose, claim_of_entry
 from mkdocs_concepts.arxiv.prose import Reading, Sighting, read_front_matter
-from mkdocs_concepts.locate import locate
+from mkdocs_concepts.locate import Source, locate, places_of
 from mkdocs_concepts.problems import Place, Problem
 
 if TYPE_CHECKING:
@@ -79,10 +79,23 @@ class Prose:
         for sighting in sightings:
             fragment = sighting["fragment"]
             # One identifier may stand under a right title and a wrong one. If the counts agree, so does the order.
-            own = [found[fragment][seen[fragment]]] if len(found[fragment]) == counts[fragment] else found[fragment]
+            if len(found[fragment]) == counts[fragment]:
+                own = [found[fragment][seen[fragment]]]
+            else:
+                own = _nearest_to_the_rest(sighting, found[fragment], sources)
             places.setdefault(claim_of_sighting(sighting), []).extend(own)
             seen[fragment] += 1
         return places
+
+
+def _nearest_to_the_rest(sighting: Sighting, places: list[Place], sources: Sequence[Source]) -> list[Place]:
+    """Of an identifier's places, those nearest to the title or the second identifier that was seen with it."""
+    # Markup may break a title up, so its first word is the last resort.
+    clues = [*sighting["ids"][1:], *sighting["titles"], *(title.split()[0] for title in sighting["titles"])]
+    marks = next(filter(None, (places_of(clue, sources) for clue in clues)), [])
+    distances = [(abs(p.line - m.line), p) for p in places for m in marks if (p.path, p.cell) == (m.path, m.cell)]
+    least = min((distance for distance, _ in distances), default=0)
+    return [place for distance, place in distances if distance == least] or places
 
 
 def _sightings(rendered: Rendered) -> list[Sighting]:

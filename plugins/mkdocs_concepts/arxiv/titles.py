@@ -5,6 +5,7 @@ A similarity score cannot tell a venue's small change from a "not", so each allo
 
 from __future__ import annotations
 
+import html
 import re
 from collections import Counter
 
@@ -24,6 +25,9 @@ _DECISIVE = _set(
 )
 _OPPOSITE = re.compile(r"(?:un|non|in|im|ir|il|dis|anti|a|de|mis)(?P<root>.{4,})")
 _BRITISH = re.compile(r"(?<=..[iy])s(?=e$|e[drs]|ing|ation|abl)|(?<=...o)u(?=r)|(?<=..el)l(?=ing|ed|er)")
+_BRITISH_ENDING = re.compile(r"(?<=..[bt])re(?=s?$)")
+# Crossref's exports mark a title up as "<scp>Canine</scp>" or "<i>R&amp;D</i>".
+_TAG = re.compile(r"</?(?:i|b|em|scp|sub|sup|tt)>")
 _SUBTITLE = re.compile(r":|\s[-–—]+\s|—|(?<=[?!])\s")
 _STRAY_YEAR = re.compile(r"[.,]\s*\(?(?:19|20)\d\d\)?\.?$")
 
@@ -36,6 +40,7 @@ SHARE_WHEN_REWORDED = 0.7
 
 def is_same_title(cited: str, listed: str) -> bool:
     """Both are plain text. `listed` is arXiv's."""
+    cited, listed = (html.unescape(_TAG.sub("", title)) for title in (cited, listed))
     cited_letters, listed_letters = "".join(words(cited)), "".join(words(listed))
     if not cited_letters or not listed_letters:
         return cited.split() == listed.split()
@@ -71,7 +76,7 @@ def _key_words(title: str) -> list[str]:
 def _stem(word: str) -> str:
     if word in _DECISIVE:
         return word
-    word = _BRITISH.sub(lambda letter: "z" if letter[0] == "s" else "", word)
+    word = _BRITISH.sub(lambda letter: "z" if letter[0] == "s" else "", _BRITISH_ENDING.sub("er", word))
     return re.sub(r"(?<=..)ies$", "y", word) if word.endswith("ies") else re.sub(r"(?<=..[^s])s$", "", word)
 
 

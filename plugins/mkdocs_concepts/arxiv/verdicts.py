@@ -140,7 +140,7 @@ def _remedy(claim: Claim, difference: Difference) -> str:
         if ACCEPT_FIELD in claim.entry.fields
         else f"{ACCEPT_FIELD} = {{{code}}}"
     )
-    return f"Correct the entry or, if it is right, add {how}" + " to accept this."
+    return f"Correct the entry or, if it is right, add {how} to accept this."
 
 
 def _malformed(claim: Claim, eprint: Eprint) -> Problem:

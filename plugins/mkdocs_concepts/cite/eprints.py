@@ -33,11 +33,15 @@ _PARTS = re.compile(
     r"(?:(?P<archive>[a-z-]+)(?:\.[a-z-]+)?/)?(?P<yymm>[0-9]{4})(?P<dot>\.?)(?P<number>[0-9]+)(?P<version>v[0-9]{1,4})?"
 )
 _UNLABELLED = re.compile(rf"[0-9]{{4}}\.[0-9]{{4,6}}(?:v[0-9]+)?|(?:{_ARCHIVES.pattern})(?:\.[a-z-]+)?/\w+", _FLAGS)
+_OLD_NUMBER = re.compile(r"[0-9]{7}(?:v[0-9]+)?")
 _SUBJECT = re.compile(r"\s?\[[\w.,\s-]*\]$")
 _LATEX_GAP = re.compile(r"\\[a-zA-Z]+|\\[ ,]|\}\{|~")
 
 _OWN_FIELDS = ("eprint", "arxivid", "arxiv")
-_TEXT_FIELDS = ("url", "doi", "journal", "journaltitle", "volume", "number", "eid", "pages", "howpublished", "note")
+_TEXT_FIELDS = (
+    *("url", "doi", "journal", "journaltitle", "booktitle"),
+    *("volume", "number", "eid", "pages", "howpublished", "note"),
+)
 
 
 @dataclass(frozen=True)
@@ -121,15 +125,6 @@ def eprints_of(entry: Entry) -> list[Eprint]:
     return list(found.values())
 
 
-def arxiv_ids(entry: Entry) -> list[str]:
-    """The well-formed identifiers of an entry, one for each paper."""
-    papers: dict[str, str] = {}
-    for eprint in eprints_of(entry):
-        if not eprint.fault:
-            papers.setdefault(eprint.paper, eprint.id)
-    return list(papers.values())
-
-
 def _in_field(entry: Entry, field: str) -> list[Eprint]:
     value = _without_latex(entry.fields[field])
     if labelled := [mention.eprint for mention in mentions(value)]:
@@ -140,6 +135,10 @@ def _in_field(entry: Entry, field: str) -> list[Eprint]:
         return [parse_identifier(value)] if _UNLABELLED.fullmatch(value) else []
     if field not in _OWN_FIELDS or not value:
         return []
+    if _OLD_NUMBER.fullmatch(value):  # Mendeley keeps an old identifier's archive in another field.
+        subject = _without_latex(entry.fields.get("primaryclass") or entry.fields.get("eprintclass", ""))
+        if not (joined := parse_identifier(f"{subject.removeprefix('arXiv:')}/{value}")).fault:
+            return [joined]
     archive = _without_latex(entry.fields.get("eprinttype") or entry.fields.get("archiveprefix", "")).lower()
     is_arxiv = archive.startswith("arxiv") if archive else _UNLABELLED.fullmatch(_SUBJECT.sub("", value))
     return [read_identifier(value)] if is_arxiv or field != "eprint" else []
