@@ -209,6 +209,24 @@ def test_others(written):
     assert parse_names(written) == ((Name("A", "", "Li"), Name("B", "", "Wu")), True)
 
 
+@pytest.mark.parametrize(
+    ("written", "surnames"),
+    [
+        ("Ana Li, Bo Wu, and Cy Young", ["Li", "Wu", "Young"]),
+        (r"Ana B. Li, Bo M{\"u}ller, Éric de la Rue and Di Ross", ["Li", "Müller", "de la Rue", "Ross"]),
+        ("Li, A. B., van Wu, J.-P., and Young, C.", ["Li", "van Wu", "Young"]),
+        ("Ortiz Suarez, Pedro Javier and Li, Ana, and Wu, Bo,", ["Ortiz Suarez", "Li", "Wu"]),
+        (r"Li, A., Wu, B., \& Young, C.", ["Li", "Wu", "Young"]),
+        (r"Ana Li \& Bo Wu", ["Li", "Wu"]),
+        ("Li, Ana; Wu, Bo; Young, Cy", ["Li", "Wu", "Young"]),
+        ("{Big Firm, Small Firm, Other Firm}", ["Big Firm, Small Firm, Other Firm"]),
+        ("OpenAI and : and Ana Li and ... and Bo Wu", ["OpenAI", "Li", "Wu"]),
+    ],
+)
+def test_lists_that_bibtex_would_garble(written, surnames):
+    assert [name.surname for name in parse_names(written)[0]] == surnames
+
+
 def test_names_reach_the_label_and_the_list(tmp_path):
     bib = r"""@misc{a, author = {{Vocabulary and Script Group} and others}, title = {A}, year = 2020}
         @misc{b, author = {Mu{\~n}oz, Lu{\'\i}s and de la Clergerie, {\'E}ric}, title = {B}, year = 2021}"""

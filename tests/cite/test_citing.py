@@ -214,3 +214,9 @@ def test_no_field_can_inject_html_or_markdown(tmp_path):
     assert outside == ["https://doi.org/10.1/%22%3E%3Cimg%3E"]
     for selector in ("h2 a", "p > span > span", "cite"):
         assert page.texts(selector)[0].startswith(shown)
+
+
+def test_a_citation_before_a_colon_defines_no_link(tmp_path):
+    page = convert(tmp_path, "[@bpe] by [@ana]\n\n[@bpe]: Seminal.\n\n[@ana]: https://example.org/ana")
+    assert page.texts("body > p") == ["(Sennrich et al., 2016) by @ana", "(Sennrich et al., 2016): Seminal."]
+    assert page.problems == []

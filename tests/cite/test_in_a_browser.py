@@ -145,11 +145,15 @@ def test_a_list_can_be_downloaded(visit, name, keys):
 
 def test_the_filter_ignores_case_accents_and_the_order_of_words(visit):
     tab = visit("all")
-    expect(tab.locator("output")).to_have_text("4 works")
-    for words, shown, count in [("2020 VULIC", ["Dotted"], 1), ("bibtex", [], 0), ("reading", ["Rare Words"], 1)]:
+    expect(tab.locator("output")).to_have_text("5 works")
+    for words, shown, count in [
+        ("2020 VULIC", ["Dotted"], 1),
+        ("bibtex", [], 0),
+        ("reading", ["Regularization", "Rare Words"], 2),
+    ]:
         tab.get_by_label("Filter the bibliography").fill(words)
         expect(tab.locator("[data-cite-key]:visible cite")).to_have_text(shown)
-        expect(tab.locator("output")).to_have_text(f"{count} of 4 works")
+        expect(tab.locator("output")).to_have_text(f"{count} of 5 works")
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

@@ -91,8 +91,10 @@ def test_lists_know_of_pages_that_are_built_later(site):
     site.write("docs/z.md", "# Q & <i>A</i>\n\n[@kudo2018] [@bpe]")
     built = site.build()
     assert built.warnings == []
-    everything = ["kudo2018", "kudo2018b", "müller", "Pop.2020", "bpe"]
+    everything = ["kudo2018", "kudo2018b", "müller", "odd key", "Pop.2020", "bpe"]
     assert keys(built.html("a/index.html")) == keys_in_bibtex(built.text("a/bibliography.bib")) == everything
+    [listed] = built.html("a/index.html").css('[data-cite-key="odd key"] .concepts-cited-in a')
+    assert listed.attributes["href"] == "../b/#ref-odd%20key"
     [link] = built.html("b/index.html").css("#ref-bpe .concepts-cited-in a")
     assert (link.text(), link.attributes["href"]) == ("Q & A", "../z/#cite-2")
     assert keys_in_bibtex(built.text("b/reading-list.bib")) == ["kudo2018b", "bpe", "odd key"]
@@ -124,7 +126,7 @@ def test_nothing_private_is_published(project):
     project.write("docs/library.bib", BIB + "@misc{secret, title = {PRIVATE work}}")
     project.write("docs/index.md", "[@bpe]\n\n" + BIBLIOGRAPHY)
     project.write("docs/reading.md", READING)
-    project.write("docs/raw/plan.md", "# PRIVATE plan\n\n[@secret] [@bpe]")
+    project.write("docs/raw/plan.md", "# PRIVATE plan\n\n[@secret] [@bpe]\n\n/// reading-list\n- @secret\n///")
     built = project.build()
     assert built.warnings == []
     assert [name for name, content in built.files().items() if b"PRIVATE" in content and "assets/" not in name] == []

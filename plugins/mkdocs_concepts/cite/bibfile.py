@@ -41,7 +41,8 @@ _NEXT_BLOCK = re.compile(r"\n(?=[ \t]*@\w*[ \t]*[{(])")
 _FIELD_NAME = re.compile(r"[^\s\"#%'(),={}]+")
 _START = re.compile(r"@(\w*)\s*[{(]\s*([^\s,{}=]*)")
 
-# Nearly every exported entry has this tidy shape, which a pattern reads in a fraction of bibtexparser's time.
+# Nearly every exported entry has this tidy shape, which a pattern reads in a sixth of bibtexparser's time.
+# bibtexparser alone would use up the 2.5 s that a library of 20,000 entries may add to a build.
 _TEXT = r"[^{}\\]++|\\[^\\]"
 _GROUP = rf"\{{(?:{_TEXT}|\{{(?:{_TEXT}|\{{(?:{_TEXT})*+\}})*+\}})*+\}}"
 _TIDY_START = re.compile(r"[ \t]*@(?!comment|preamble|string)([a-z]+)\{([^\s,{}=\"@\\]+)(?=,)", re.IGNORECASE)

@@ -52,6 +52,11 @@ class Library(Mapping[str, Entry]):
     def __len__(self) -> int:
         return len(self._entries)
 
+    @property
+    def written_keys(self) -> set[str]:
+        """With those of entries that are too broken to load."""
+        return {*self._entries, *self._problems_by_key}
+
     def problems_of(self, key: str) -> list[Problem]:
         """The problems of one entry, which may be too broken to be in the library."""
         return self._problems_by_key.get(key, [])

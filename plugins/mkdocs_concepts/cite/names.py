@@ -13,7 +13,10 @@ _WORD = r"(?!(?:Jr|Sr|II|III|IV|Others|Et|Al)\b)[A-Z](?:[a-z.]++|-?[A-Z])*+"
 _SIMPLE = re.compile(rf"({_WORD}), ({_WORD}(?: {_WORD})*+)|({_WORD}(?: {_WORD})*) ({_WORD})")
 _PLAIN_AND = re.compile(r" (?:and|AND|And)(?= |\Z)")
 _AND = re.compile(rf"\\[{{}}]|[{{}}]|{_PLAIN_AND.pattern}")
-_OTHERS = re.compile(r"(?:^|,?\s+)\{?et\.?[ ~]al\.?\}?$|^\{?others\}?$", re.IGNORECASE)
+_OTHERS = re.compile(r"(?:^|,?\s+)\{?et\.?[ ~]al\.?\}?,?$|^\{?(?:others|\.\.\.|…)\}?,?$", re.IGNORECASE)
+_BETWEEN_PEOPLE = re.compile(r",|; | \\?& ")
+_INITIALS = re.compile(r"(?:[A-Z]\.[ ~-]?)+")
+_WHOLE_NAME = re.compile(r"[^\W\d_a-z][^=]* [^\s=]*[^\s.=]")
 _BRACED = re.compile(r"\{(?!\\)(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+\}")
 _NAMED_PART = re.compile(r"(?:^|,)\s*([a-z-]+)\s*=\s*((?:[^,{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+)")
 _SUFFIX = re.compile(r",?\s+(\{?(?:Jr\.?|Sr\.?|II|III|IV)\}?)$")
@@ -51,17 +54,31 @@ def parse_names(field: str) -> tuple[tuple[Name, ...], bool]:
         if simple := _SIMPLE.fullmatch(written):
             names.append(Name(given=simple[2] or simple[3], family=simple[1] or simple[4]))
             continue
-        named, others = _OTHERS.subn("", written)
+        named, others = _OTHERS.subn("", written.lstrip(", "))
         has_others = has_others or bool(others)
-        if (name := _parse_name(named)).family:
-            names.append(name)
+        # arXiv's own export has a lone ":" after a collective author.
+        names += [name for name in map(_parse_name, _people(named)) if any(map(str.isalnum, name.family))]
     return tuple(names), has_others
+
+
+def _people(written: str) -> list[str]:
+    """A list typed with commas, semicolons or "&", where it cannot be one name. BibTeX would run it together."""
+    parts = [part.strip() for part in _BETWEEN_PEOPLE.split(written)]
+    if len(parts) > 1 and all(part.count("{") == part.count("}") for part in parts):
+        is_list = len(parts) > 2 or "," not in written  # The empty part before ", and" counts.
+        parts = list(filter(None, parts))
+        if is_list and all(_WHOLE_NAME.fullmatch(part) and not _SUFFIX.search(part) for part in parts):
+            return parts
+        are_pairs = written.count(",") == written.count("; ") + 1 or all(map(_INITIALS.fullmatch, parts[1::2]))
+        if len(parts) > 2 and len(parts) % 2 == 0 and are_pairs:
+            return [f"{family}, {given}" for family, given in zip(parts[::2], parts[1::2], strict=True)]
+    return [written.strip(" ,")]
 
 
 def _split(field: str) -> list[str]:
     """Split before decoding, while braces still show which "and" belongs to a name."""
     if "{" not in field:
-        return [name.strip(" ,") for name in _PLAIN_AND.split(field)]
+        return [name.strip() for name in _PLAIN_AND.split(field)]
     names = []
     depth = start = 0
     for mark in _AND.finditer(field):
@@ -69,7 +86,7 @@ def _split(field: str) -> list[str]:
         if depth == 0 and mark[0][0] == " ":
             names.append(field[start : mark.start()])
             start = mark.end()
-    return [name.strip(" ,") for name in (*names, field[start:])]
+    return [name.strip() for name in (*names, field[start:])]
 
 
 @lru_cache(maxsize=16384)

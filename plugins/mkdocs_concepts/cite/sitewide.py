@@ -37,7 +37,8 @@ class SiteLists:
             if index >= len(subjects):
                 return gap[0]
             if gap["what"] == "cited-in":
-                return templating.render("cite/cited-in.html", pages=self._cited_in(subjects[index], rendered))
+                pages = self._links_to(self._citations.get(subjects[index], ()), rendered)
+                return templating.render("cite/cited-in.html", pages=pages)
             if gap["what"] == "download":
                 return self._download(rendered, "reading-list", self._bibtex(subjects[index]))
             return self._bibliography(rendered, anchored)
@@ -54,9 +55,19 @@ class SiteLists:
                 citations.setdefault(key, []).append((rendered, anchor))
         return citations
 
-    def _cited_in(self, key: str, here: Rendered) -> list[tuple[str, str]]:
+    @cached_property
+    def _appearances(self) -> dict[str, list[tuple[Rendered, str]]]:
+        """`_citations`, and for a work that stands only in public reading lists, its places in those."""
+        listed: dict[str, list[tuple[Rendered, str]]] = {}
+        for rendered in self.site.public_pages():
+            for key in rendered.facts.all("cite.keys"):
+                if key not in self._citations:
+                    listed.setdefault(key, []).append((rendered, markup.fragment(key)))
+        return self._citations | listed
+
+    def _links_to(self, places: Iterable[tuple[Rendered, str]], here: Rendered) -> list[tuple[str, str]]:
         links = []
-        for there, anchor in self._citations.get(key, ()):
+        for there, anchor in places:
             if there is not here:
                 route = here.page.url, there.page.url
                 if route not in self._links:
@@ -68,7 +79,10 @@ class SiteLists:
 
     def _bibliography(self, rendered: Rendered, anchored: set[str]) -> Markup:
         drawn, bibtex = self._everything_cited
-        entries = [(key, key not in anchored, Markup(text), self._cited_in(key, rendered)) for key, text in drawn]
+        entries = [
+            (key, key not in anchored, Markup(text), self._links_to(self._appearances[key], rendered))
+            for key, text in drawn
+        ]
         anchored.update(key for key, _ in drawn)
         download = self._download(rendered, "bibliography", bibtex)
         return templating.render("cite/bibliography.html", entries=entries, download=download)
@@ -76,7 +90,7 @@ class SiteLists:
     @cached_property
     def _everything_cited(self) -> tuple[list[list[str]], str]:
         """Each key with its HTML, in order, and their BibTeX. Decoding them all would slow every rebuild."""
-        entries = [self.library[key] for key in sorted(self._citations) if key in self.library]
+        entries = [self.library[key] for key in sorted(self._appearances) if key in self.library]
 
         def draw() -> list[list[str]]:
             from mkdocs_concepts.cite.references import alphabetical, reference_to

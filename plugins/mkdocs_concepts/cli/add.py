@@ -64,7 +64,7 @@ def _new_entries(
     eprints: Sequence[Eprint], library: Library, lock: Lock, refusal: str
 ) -> tuple[list[str], list[tuple[Exit, str]]]:
     known = _keys_by_paper(library)
-    taken = _Keys(library)
+    taken = {key.lower() for key in library.written_keys}
     entries, messages = [], []
     for eprint in eprints:
         if eprint.fault:
@@ -77,23 +77,12 @@ def _new_entries(
             messages.append((Exit.PROBLEMS, f"arXiv has no {eprint.id}. Check the identifier."))
         else:
             key = known[eprint.paper] = new_key(answer.record, taken)
-            taken.lowered.add(key)
+            taken.add(key)
             entries.append(entry_for(answer.record, eprint.id, key))
             messages.append((Exit.FINE, f"Added {eprint.id} as @{key}: {answer.record.title}"))
             if answer.record.withdrawal:
                 messages.append((Exit.FINE, f'arXiv\'s comment on {eprint.id} is "{answer.record.withdrawal}".'))
     return entries, messages
-
-
-class _Keys:
-    """The keys in use, with those of entries that are too broken to load."""
-
-    def __init__(self, library: Library) -> None:
-        self.lowered = {key.lower() for key in library}
-        self._library = library
-
-    def __contains__(self, key: object) -> bool:
-        return key in self.lowered or bool(self._library.problems_of(str(key)))
 
 
 def _keys_by_paper(library: Library) -> dict[str, str]:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import Any
 
 from markdown import Extension, Markdown
+from markdown.blockprocessors import ReferenceProcessor
 from markdown.preprocessors import Preprocessor
 
 from mkdocs_concepts.cite.extension.finish import FinishPage
@@ -15,6 +17,13 @@ from mkdocs_concepts.cite.library import DEFAULT_PATTERN
 from mkdocs_concepts.cite.styles import STYLES
 from mkdocs_concepts.extension import record_facts
 from mkdocs_concepts.problems import ProblemError
+
+# Markdown would take "[@key]: Seminal." to define a link, and then turn each [@key] on the page into that link.
+# With an address, as in a changelog's "[@ana]: https://example.org/ana", it does define one.
+_LINK_DEFINITION = re.compile(
+    r"^(?![ ]{0,3}\[@[^\[\]]*\]:(?!\s*\S*?(?:[/#]|[.:]\w)))" + ReferenceProcessor.RE.pattern,
+    ReferenceProcessor.RE.flags,
+)
 
 
 class CiteExtension(Extension):
@@ -37,6 +46,8 @@ class CiteExtension(Extension):
         page = CitingPage(md, Path(self.getConfig("root")).absolute(), patterns, STYLES[self.getConfig("style")])
         if "@" not in md.ESCAPED_CHARS:
             md.ESCAPED_CHARS.append("@")
+        if "reference" in md.parser.blockprocessors:
+            md.parser.blockprocessors["reference"].RE = _LINK_DEFINITION  # type: ignore[attr-defined]
         md.preprocessors.register(page, "concepts-cite", 999)
         # After includes and fences have had their turn.
         md.preprocessors.register(_BlocksOnDemand(page), "concepts-cite-blocks", 0)

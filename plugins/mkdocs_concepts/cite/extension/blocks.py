@@ -42,7 +42,7 @@ class BibliographyBlock(Block):  # type: ignore[misc]
     NAME = "bibliography"
 
     def on_create(self, parent: Element) -> Element:
-        element = SubElement(parent, "div", {"class": "concepts-bibliography"})
+        element = SubElement(parent, "div", {"class": "concepts-bibliography", "data-apparatus": ""})
         self.config["page"].bibliographies.append(element)
         return element
 

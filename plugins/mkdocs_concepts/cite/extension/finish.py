@@ -106,7 +106,7 @@ class _Finishing:
         else:
             SubElement(self.root, "h2").text = literal(templating.render("cite/heading.html").unescape())
             position = len(self.root)
-        section = Element("div", {"class": "concepts-references"})
+        section = Element("div", {"class": "concepts-references", "data-apparatus": ""})
         self.root.insert(position, section)
         entries = SubElement(section, "ul")
         for reference in references:
