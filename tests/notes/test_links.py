@@ -143,7 +143,7 @@ def test_a_notebook_that_mkdocs_jupyter_renders_alone(site):
     build = site.build()
     assert leaks(build) == []
     assert [cell["source"] for cell in json.loads(build.text("book/book.ipynb"))["cells"]] == [
-        '[kept]( "x")',
+        "kept",
         "open('raw/a')",
     ]
     assert places(build) == ["docs/book.ipynb:1"]

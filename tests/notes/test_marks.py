@@ -73,6 +73,7 @@ def test_a_public_page(mark_of, text):
         ("---\ntitle: A\n\tdraft: true\n---\n", 3, "not valid YAML"),
         ("---\ntags: [a\n---\n", 2, "not valid YAML"),
         ("---\ndate: 2024-13-45\n---\n", 2, "month must be"),
+        ("---\ntitle: A\ntags: [a]\ndate: 2024-13-45\n---\n", 4, "month must be"),
         ("---\ntitle: A\ndraft: maybe\n---\n", 3, "neither true nor false"),
         ("---\ndraft: true\ndraft: false\n---\n", 2, "contradicts itself"),
         ("---\ndraft: true\n\n# Plan\n", 1, "never closed"),

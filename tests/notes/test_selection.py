@@ -89,7 +89,7 @@ def test_a_whole_blog_in_draft(site):
 
 def test_a_pattern_does_not_take_the_plugins_own_files(site):
     site.configure("concepts-notes", theme=PLAIN_THEME, draft_docs="concepts/")
-    assert "assets/concepts/base.css" in site.build(strict=True).files()
+    assert "assets/concepts/concepts.css" in site.build(strict=True).files()
 
 
 def test_a_notebook_that_jupytext_pairs_with_a_note(site):
@@ -160,3 +160,12 @@ def test_a_hand_written_nav_loses_its_notes_and_emptied_sections(site):
     titles = {link.text().strip() for link in build.html("404.html").css(".md-nav__link")}
     assert titles == {"Home", "Kept", "Last", "Elsewhere"}
     assert build.html().css_first("link[rel=next]").attributes["href"] == "last/"
+
+
+def test_a_page_in_doubt_is_not_recommended_for_draft_docs(project):
+    project.write("docs/index.md", "Home")
+    project.write("docs/broken.md", "---\ntitle: a: b\n---\n")
+    project.write("docs/plan.md", "---\ndraft: true\n---\n")
+    project.configure("concepts-notes", theme={"name": "mkdocs"})
+    [advice] = [info for info in project.build().infos if "draft_docs" in info]
+    assert advice.endswith("misses: plan.md. Add /plan.md to it.")

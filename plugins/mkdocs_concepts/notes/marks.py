@@ -12,11 +12,11 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-import yaml
 from mkdocs.utils import markdown_extensions
 from mkdocs.utils.meta import get_data
 
 from mkdocs_concepts.files import read_text, shown_path
+from mkdocs_concepts.front_matter import OPENING, STARTS_WITH_KEY, find_block, read_mapping
 from mkdocs_concepts.locate import Source
 from mkdocs_concepts.problems import Place, Problem, ProblemError
 
@@ -26,9 +26,6 @@ SCRIPT_SUFFIXES = (".py", ".qmd", ".rmd")
 
 _YES = {"true", "yes", "y", "on", "1"}
 _NO = {"false", "no", "n", "off", "0", "none", ""}
-_OPENING = re.compile(r"(?P<gap>\s*\n)?---[ \t]*\n")
-_CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
-_STARTS_WITH_KEY = re.compile(r"""\s*["']?[\w-]+["']?[ \t]*:""")
 _DRAFT_LINE = re.compile(
     r"""^[ ]{0,3}(?:<!--[ ]*)?["']?draft["']?[^\S\n]*[:=：][^\S\n]*["']?(?:true|yes|on|1)["']?[^\S\n]*(?:\#.*|-->)?$""",
     re.MULTILINE | re.IGNORECASE,
@@ -59,25 +56,24 @@ def read_mark(path: str, root: Path) -> Mark:
     return _read_mark(path, root, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
 
 
-def mark_of_markdown(text: str, shown_as: str) -> Mark:
-    opening = _OPENING.match(text)
-    closing = opening and _CLOSING.search(text, opening.end())
-    mark, body_start = Mark(), 0
-    if opening and closing:
-        block = text[opening.end() : closing.start()]
-        mark = _mark_of_yaml(block, shown_as, first_line=text.count("\n", 0, opening.end()) + 1)
+def mark_of_markdown(text: str, shown_as: str, cell: int | None = None) -> Mark:
+    source = Source(shown_as, text, cell)
+    mark, body = Mark(), source
+    if block := find_block(source):
+        mark = _mark_of_yaml(block.source)
         if mark.meta:
-            body_start = closing.end()
-            if opening["gap"] or not closing[0].endswith("\n"):
-                mark = replace(mark, body=text[body_start:].lstrip("\n"))
-        elif mark.problem and not _STARTS_WITH_KEY.match(block) and (opening["gap"] or block.startswith("\n")):
+            body = block.rest
+            if block.follows_gap or not (body.text or text.endswith("\n")):
+                mark = replace(mark, body=body.text.lstrip("\n"))
+        elif not block.starts_with_key and (block.follows_gap or block.source.text.startswith("\n")):
             mark = Mark()  # Prose between two horizontal rules.
-    elif opening and _STARTS_WITH_KEY.match(text[opening.end() :].partition("\n")[0]):
-        place = Place(shown_as, text.count("\n", 0, opening.end()))
-        return _doubt("The front matter is never closed", "End it with a line of `---`.", place)
-    elif not opening:
-        mark = _mark_of_meta(get_data(text)[1], Place(shown_as))  # MkDocs also reads bare `key: value` lines.
-    return mark if mark.draft else _stray_mark(text, body_start, shown_as) or mark
+    elif not (opening := OPENING.match(text)):
+        mark = _mark_of_meta(get_data(text)[1], source.place())  # MkDocs also reads bare `key: value` lines.
+    elif STARTS_WITH_KEY.match(text[opening.end() :].partition("\n")[0]):
+        return _doubt(
+            "The front matter is never closed", "End it with a line of `---`.", source.place(opening.end() - 1)
+        )
+    return mark if mark.draft else _stray_mark(body) or mark
 
 
 def cells_of(notebook: Mapping[str, Any]) -> list[Any]:
@@ -97,8 +93,7 @@ def _read_mark(path: str, root: Path, *_version: int) -> Mark:
     except ProblemError as error:
         if suffix in SCRIPT_SUFFIXES:
             return Mark()
-        place = error.problem.place or Place(shown_as)
-        return replace(_doubt(error.problem.message.rstrip("."), error.problem.remedy, place), is_text=False)
+        return replace(_unreadable(error, shown_as), is_text=False)
     if suffix == ".ipynb":
         return _mark_of_notebook(text, shown_as)
     if suffix in SCRIPT_SUFFIXES:
@@ -106,26 +101,20 @@ def _read_mark(path: str, root: Path, *_version: int) -> Mark:
         return replace(mark_of_markdown(head, shown_as), body=None) if "draft" in head.lower() else Mark()
     if suffix in PAGE_SUFFIXES:
         return mark_of_markdown(text, shown_as)
-    return _mark_of_yaml(text, shown_as, first_line=1)
+    return _mark_of_yaml(Source(shown_as, text))
 
 
-def _mark_of_yaml(block: str, shown_as: str, *, first_line: int) -> Mark:
-    remedy = "Correct the YAML: a value that holds a colon needs quotes."
+def _mark_of_yaml(source: Source) -> Mark:
     try:
-        meta = yaml.load(block, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-    except yaml.MarkedYAMLError as error:
-        line = first_line + min(error.problem_mark.line if error.problem_mark else 0, block.count("\n") - 1)
-        return _doubt(f"The front matter is not valid YAML ({error.problem})", remedy, Place(shown_as, max(line, 1)))
-    except Exception as error:  # YAML lets through whatever a constructor raises, as for the date 2024-13-45.
-        cause = str(error).partition("\n")[0]
-        return _doubt(f"The front matter cannot be read ({cause})", "Correct that value.", Place(shown_as, first_line))
-    if not isinstance(meta, dict):
+        meta = read_mapping(source)
+    except ProblemError as error:
+        return _unreadable(error, source.path)
+    if meta is None:
         return Mark()
-    source = Source(shown_as, block, first_line=first_line)
-    key = re.search(r"^[^\w\n]*draft\b", block, re.MULTILINE | re.IGNORECASE)
+    key = re.search(r"^[^\w\n]*draft\b", source.text, re.MULTILINE | re.IGNORECASE)
     mark = _mark_of_meta(meta, source.place(key.end() if key else 0))
     # YAML keeps the last of two equal keys, and reads `draft:true` as part of the value above it.
-    for line_match in _DRAFT_LINE.finditer("" if mark.draft else block):
+    for line_match in _DRAFT_LINE.finditer("" if mark.draft else source.text):
         if not line_match[0].startswith(" "):
             remedy = "Keep one `draft` line."
             return _doubt("The front matter contradicts itself", remedy, source.place(line_match.start()))
@@ -143,11 +132,10 @@ def _mark_of_meta(meta: Mapping[str, Any], place: Place) -> Mark:
     return Mark(bool(words & _YES) if words else None, meta)
 
 
-def _stray_mark(text: str, start: int, shown_as: str) -> Mark | None:
+def _stray_mark(source: Source) -> Mark | None:
     """A `draft: true` near the top that is in neither the front matter nor code, as in TOML or below a comment."""
-    end = start + sum(len(line) + 1 for line in text[start:].split("\n", _HEAD_LINES)[:_HEAD_LINES])
-    source = Source(shown_as, text)
-    for match in _DRAFT_LINE.finditer(text, start, end):
+    end = sum(len(line) + 1 for line in source.text.split("\n", _HEAD_LINES)[:_HEAD_LINES])
+    for match in _DRAFT_LINE.finditer(source.text, 0, end):
         if not source.is_code(match.start()):
             remedy = "Start the file with three lines: `---`, `draft: true` and `---`. Put an example in a code fence."
             return _doubt("This `draft` line is not part of any front matter", remedy, source.place(match.start()))
@@ -168,10 +156,7 @@ def _mark_of_notebook(text: str, shown_as: str) -> Mark:
     for number, _, source in takewhile(lambda cell: cell[1] != "code", written):
         source = source.replace("\r\n", "\n")
         if len(marks) == 1 or _DRAFT_LINE.search(source):
-            mark = mark_of_markdown(source, shown_as)
-            if mark.problem and mark.problem.place:
-                mark = replace(mark, problem=replace(mark.problem, place=replace(mark.problem.place, cell=number)))
-            marks.append(mark)
+            marks.append(mark_of_markdown(source, shown_as, number))
     decisive = next((mark for mark in marks if mark.draft), None) or next((m for m in marks if m.draft is False), own)
     return Mark(decisive.draft, {key: value for mark in marks for key, value in mark.meta.items()}, decisive.problem)
 
@@ -180,6 +165,10 @@ def _leading_comments(script: str) -> str:
     """The comments that open a script, as text, line for line. Cell markers and the lines for Python are blanked."""
     lines = takewhile(lambda line: line.startswith("#") or not line.strip(), script.split("\n"))
     return "".join(re.sub(r"^#(?:!.*| ?%%.*| -[*]-.*| ?)", "", line) + "\n" for line in lines)
+
+
+def _unreadable(error: ProblemError, shown_as: str) -> Mark:
+    return _doubt(error.problem.message.rstrip("."), error.problem.remedy, error.problem.place or Place(shown_as))
 
 
 def _doubt(cause: str, remedy: str, place: Place) -> Mark:

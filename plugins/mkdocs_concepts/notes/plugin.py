@@ -183,7 +183,9 @@ class NotesPlugin(ConceptsPlugin[NotesConfig]):
     def _name_notes_that_draft_docs_misses(self) -> None:
         selection = self._selection
         notes = self.site.notes & selection.private.keys() - {self._board and self._board.src_uri}
-        missed = tuple(sorted(uri for uri in notes if not selection.matches_draft_docs(uri)))
+        # A page in doubt has its own warning, and `draft_docs` would go on hiding it once it is mended.
+        certain = (uri for uri in notes if not selection.marks.get(uri, Mark()).problem)
+        missed = tuple(sorted(uri for uri in certain if not selection.matches_draft_docs(uri)))
         if missed and missed != self._last_missed:  # `serve` would repeat it at each save.
             message = f"Builders other than MkDocs go by `draft_docs` alone, and it misses: {', '.join(missed)}."
             patterns = {

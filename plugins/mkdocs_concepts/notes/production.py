@@ -46,6 +46,7 @@ class Production:
         for file in files:
             if file.src_dir == self._site.config.docs_dir and file.inclusion.is_included():
                 self._clean_static_file(file)
+                self._clean_copied_notebook(file)
 
     def clean_output(self, output: str, folder: str, rendered: Rendered | None = None) -> str:
         """The last look, at what the theme and other plugins wrote around the content."""
@@ -67,7 +68,12 @@ class Production:
             file = rendered.page.file
             if getattr(rendered.page, "nb_url", None):
                 copy = Path(file.abs_dest_path).with_name(posixpath.basename(file.src_uri))
-                sources.clean_copy(copy, self._test_from(file))
+                original = copy.read_bytes() if copy.is_file() else b""
+                if (
+                    original
+                    and (cleaned := sources.without_links(original, copy.name, self._test_from(file))) != original
+                ):
+                    copy.write_bytes(cleaned)
 
     def _withhold_if_made_from_notes(self, rendered: Rendered) -> None:
         """What a page made of a file that it read, as a notebook does of its data, cannot be told from the rest."""
@@ -104,6 +110,22 @@ class Production:
             if removed:
                 self._report(removed, file, [Source(self._site.path_of(file), text)])
                 file.content_bytes = cleaned.removeprefix(opening).encode(errors="surrogateescape")
+
+    def _clean_copied_notebook(self, file: File) -> None:
+        """One that is no page, which MkDocs copies as it is."""
+        if not file.src_uri.lower().endswith(".ipynb") or file.is_documentation_page():
+            return
+        test, removed = self._test_from(file), []
+
+        def removes(address: str) -> str:
+            if target := test(address):
+                removed.append(address)
+            return target
+
+        cleaned = sources.without_links(file.content_bytes, file.src_uri, removes)
+        if removed:
+            self._report(removed, file, [Source(self._site.path_of(file), file.content_string)])
+            file.content_bytes = cleaned
 
     def _drop_private_data_files(self) -> None:
         for notebook, paths in attachments.data_files(self._site).items():

@@ -1,44 +1,70 @@
-"""Takes private addresses out of the downloadable copy of a public notebook. Its code is left as the page shows it."""
+"""Takes links to notes out of a public notebook's own file. Its code is left as the page shows it."""
 
 from __future__ import annotations
 
 import json
 import re
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from mkdocs_concepts.notes.marks import cells_of
-from mkdocs_concepts.notes.markup import IsPrivate, code_without_addresses
+from mkdocs_concepts.notes.markup import STAND_IN, IsPrivate, code_without_addresses, shows_address, without_addresses
+
+_TITLE = r"""(?:\s+(?:"[^"]*"|'[^']*'))?"""
+_LINK = re.compile(
+    r"!?\[(?P<text>(?:[^\[\]]|\[[^\[\]]*\])*+)\]"
+    rf"\(\s*(?P<address><[^<>\n]*>|(?:[^()\"'\n]|\([^()\n]*\))+?){_TITLE}\s*\)"
+)
+_DEFINITION = re.compile(rf"\[[^\[\]^\n]+\]:[ \t]*(?P<address><[^<>\n]*>|\S+){_TITLE}")
+# Jupytext writes a Markdown cell as comments, or as one string.
+_PROSE_OF_SCRIPT = re.compile(
+    r"""(?m)^# ?%%.*\[(?:markdown|md)\].*\s+[rR]?("{3}|'{3})(?s:.*?)\1|(?:^#(?! ?%%).*\n?)+"""
+)
 
 
-def clean_copy(copy: Path, is_private: IsPrivate) -> None:
-    """A copy with no such address is not touched."""
-    if not copy.is_file():
-        return
-    original = copy.read_bytes().decode("utf-8-sig", "surrogateescape")
-    clean = partial(code_without_addresses, is_private=is_private)
-    if copy.suffix.lower() == ".ipynb":
-        cleaned = _cleaned_notebook(original, is_private)
-    elif copy.suffix.lower() == ".py":
-        cleaned = re.sub(r"(?m)^#.*", lambda comment: clean(comment[0]), original)  # Jupytext's Markdown cells.
+def without_links(original: bytes, name: str, is_private: IsPrivate) -> bytes:
+    """A file with no such link comes back as it is."""
+    text = original.decode("utf-8-sig", "surrogateescape")
+    if name.lower().endswith(".ipynb"):
+        cleaned = _cleaned_notebook(text, is_private)
+    elif name.lower().endswith(".py"):
+        cleaned = _PROSE_OF_SCRIPT.sub(lambda prose: _cleaned_prose(prose[0], is_private), text)
     else:
-        cleaned = clean(original)
-    if cleaned != original:
-        copy.write_bytes(cleaned.encode(errors="surrogateescape"))
+        cleaned = _cleaned_prose(text, is_private)
+    return original if cleaned == text else cleaned.encode(errors="surrogateescape")
 
 
 def _cleaned_notebook(text: str, is_private: IsPrivate) -> str:
     notebook = json.loads(text)
+    metadata = notebook.get("metadata") or {}
+    places = [(metadata, key) for key in metadata]
     for cell in cells_of(notebook):
         holders = [output.get("data") or {} for output in cell.get("outputs") or ()]
         for holder in holders if cell["cell_type"] == "code" else [cell]:
-            for key in holder.keys() & {"source", "text/html", "text/markdown"}:
-                holder[key] = _cleaned_lines(holder[key], is_private)
+            places += [(holder, key) for key in holder.keys() & {"source", "text/html", "text/markdown"}]
+    for holder, key in places:
+        holder[key] = _cleaned_value(holder[key], is_private, are_lines=holder is not metadata)
     return text if notebook == json.loads(text) else json.dumps(notebook, indent=1)
 
 
-def _cleaned_lines(lines: Any, is_private: IsPrivate) -> Any:
-    if isinstance(lines, list):
-        return [_cleaned_lines(line, is_private) for line in lines]
-    return code_without_addresses(lines, is_private) if isinstance(lines, str) else lines
+def _cleaned_value(value: Any, is_private: IsPrivate, *, are_lines: bool = False) -> Any:
+    if isinstance(value, list) and are_lines:  # A link may run over two of them.
+        whole = "".join(map(str, value))
+        return value if (cleaned := _cleaned_prose(whole, is_private)) == whole else cleaned.splitlines(keepends=True)
+    if isinstance(value, list):
+        return [_cleaned_value(item, is_private) for item in value]
+    return _cleaned_prose(value, is_private) if isinstance(value, str) else value
+
+
+def _cleaned_prose(markdown: str, is_private: IsPrivate) -> str:
+    """A link leaves its text, as on the page. The file is never rendered, so whatever else looks private goes too."""
+    unlink = partial(_unlinked, is_private=is_private)
+    markdown = _DEFINITION.sub(unlink, _LINK.sub(unlink, markdown))
+    return code_without_addresses(without_addresses(markdown, is_private)[0], is_private)
+
+
+def _unlinked(link: re.Match[str], is_private: IsPrivate) -> str:
+    if not is_private(link["address"].strip("<>")):
+        return link[0]
+    text = link.groupdict().get("text", "")
+    return STAND_IN if shows_address(text, is_private) else text

@@ -9,9 +9,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-import yaml
-
 from mkdocs_concepts.byline import as_date, long_date, read_byline
+from mkdocs_concepts.front_matter import find_block, read_mapping
+from mkdocs_concepts.locate import Source
 from mkdocs_concepts.pages.licences import Licence, as_licence
 from mkdocs_concepts.problems import Place, Problem, ProblemError, did_you_mean
 
@@ -20,7 +20,6 @@ SETTINGS = "pages.settings"
 """The fact, and the kind of input, by which the Markdown extension gets the front matter that it needs."""
 
 _MISSPELT = {"require": "requires", "prerequisites": "requires", "asof": "as_of", "type": "kind"}
-_UNREAD = re.compile(r"(?P<gap>\s*)---[ \t]*\r?\n(?P<block>\s*[\w-]+:.*?\n)(?:---|\.\.\.)[ \t]*\r?$", re.S | re.M)
 _Value = TypeVar("_Value")
 
 
@@ -93,30 +92,16 @@ def read_front_matter(meta: Mapping[str, Any], defaults: FrontMatter) -> FrontMa
 
 def why_unread(markdown: str, path: str) -> Problem | None:
     """MkDocs says nothing of front matter that it cannot read, and shows it as the page's text."""
-    if not (found := _UNREAD.match(markdown)):
+    block = find_block(Source(path, markdown))
+    if block is None or not block.starts_with_key:
         return None
-    first_line = found["gap"].count("\n") + 2
     try:
-        content = yaml.safe_load(found["block"])
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        if mark := getattr(error, "problem_mark", None):
-            line = min(mark.line, found["block"].count("\n") - 1)
-        else:  # YAML gives no place for a day that does not exist.
-            line = next((n for n, text in enumerate(found["block"].split("\n")) if _has_bad_value(text)), 0)
-        message = f"The front matter is not valid YAML ({getattr(error, 'problem', error)}), so all of it is ignored."
-        return Problem(message, "Correct it; a value with a colon needs quotes.", Place(path, first_line + line))
-    if found["gap"] and isinstance(content, dict):
+        content = read_mapping(block.source)
+    except ProblemError as error:
+        return replace(error.problem, message=f"{error.problem.message.rstrip('.')}, so all of it is ignored.")
+    if content and block.follows_gap:
         return Problem("The front matter is ignored.", "Put its --- at the very start of the file.", Place(path))
     return None
-
-
-def _has_bad_value(line: str) -> bool:
-    try:
-        with suppress(yaml.YAMLError, RecursionError):
-            yaml.safe_load(line)
-    except ValueError:
-        return True
-    return False
 
 
 def _as_text(value: Any) -> str:
