@@ -107,7 +107,11 @@ def test_under_serve_a_changed_input_gives_one_run_and_a_written_file_no_loop(pr
         for word in ("first", "second"):  # Each is a further rebuild, in which a loop would run the notebook.
             project.write("docs/index.md", word)
             server.wait_for(word)
-        builds = server.log.count("Building documentation")
-        time.sleep(1)
+        # A rebuild may still be owed for a file that the last run wrote, but they must come to an end.
+        for _ in range(5):
+            builds = server.log.count("Building documentation")
+            time.sleep(1)
+            if server.log.count("Building documentation") == builds:
+                break
         assert server.log.count("Building documentation") == builds
     assert runs(project) == 2

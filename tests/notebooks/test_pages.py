@@ -190,3 +190,17 @@ def test_a_cached_page_follows_its_outputs(project):
         assert texts(content(built), "samp") == [f"shade {shade}"]
         assert published(built, "nb/index.html", content(built).css_first("img").attrs["src"]) == png(shade)
     assert holding(built, png(1)) == []
+
+
+def test_a_link_to_a_repeated_heading_means_the_first(project):
+    project.write("docs/nb.ipynb", notebook(markdown("## My Plot\n## My Plot\n[up](#My-Plot)")))
+    configure(project)
+    assert content(project.build()).css_first("p > a").attrs["href"] == "#my-plot"
+
+
+def test_a_malformed_address_stops_neither_twins_nor_helpers(project):
+    project.write("docs/nb.ipynb", notebook(markdown('<a href="http://[host]/a.py">a</a> [b](index.md)')))
+    project.write("docs/helper.py", "x = 1")
+    configure(project, "concepts-pages", settings={"site_url": "https://example.org/"})
+    twin = project.build().text("nb/index.md")
+    assert "host" in twin and "[b](https://example.org/)" in twin

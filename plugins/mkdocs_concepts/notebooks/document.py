@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote, unquote
 
@@ -121,10 +120,7 @@ def _add_input(document: Document, cell: Cell, language: str, look: Look) -> Non
 
 
 def _add_outputs(document: Document, cell: Cell, look: Look) -> None:
-    if cell.tags & look.remove_all_outputs_tags:
-        return
-    kept = (output for output in cell.outputs if not look.remove_single_output_tags & _tags_of(output.get("metadata")))
-    parts: Iterable[Part | Prose] = list(outputs.parts_of(kept, cell, document.problems))
+    parts = list(outputs.parts_of(outputs.kept_outputs(cell, look), cell, document.problems))
     if _is_folded(cell, "hide-output", "outputs_hidden"):
         drawn = tuple(part for part in parts if not isinstance(part, Prose))
         parts = [*([Folded("Output", drawn)] if drawn else []), *(part for part in parts if isinstance(part, Prose))]
@@ -134,10 +130,6 @@ def _add_outputs(document: Document, cell: Cell, look: Look) -> None:
             document.sources.append(replace(cell.source, text=part.markdown))
         else:
             document.add_part(part, cell.number)
-
-
-def _tags_of(metadata: object) -> set[str]:
-    return set(as_list(metadata.get("tags"))) if isinstance(metadata, dict) else set()
 
 
 def _is_folded(cell: Cell, tag: str, setting: str) -> bool:

@@ -86,7 +86,9 @@ class _Parts(Preprocessor):
 
 class _HeadingLinks(Treeprocessor):
     def run(self, root: Element) -> None:
-        ids = {jupyter_anchor(html.unescape(item["name"])): item["id"] for item in _flat(vars(self.md)["toc_tokens"])}
+        headings = list(_flat(vars(self.md)["toc_tokens"]))
+        # Backwards, so that of two equal headings the first is meant, as in a browser.
+        ids = {jupyter_anchor(html.unescape(item["name"])): item["id"] for item in reversed(headings)}
         present = {element.get("id") for element in root.iter()}
         for link in root.iter("a"):
             address, _, anchor = unquote(link.get("href", "")).partition("#")

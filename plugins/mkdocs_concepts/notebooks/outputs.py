@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
+from mkdocs_concepts.notebooks.options import Look, as_list
 from mkdocs_concepts.notebooks.parts import Code, Failure, Html, Image, Part, Prose, Script, Text
 from mkdocs_concepts.notebooks.pictures import Picture, picture_in
 from mkdocs_concepts.notebooks.reading import Cell, Output, joined
@@ -34,6 +35,12 @@ def unexpected_errors(cell: Cell) -> Iterator[Problem]:
             )
 
 
+def kept_outputs(cell: Cell, look: Look) -> list[Output]:
+    """Those that no tag removes."""
+    outputs = () if cell.tags & look.remove_all_outputs_tags else cell.outputs
+    return [output for output in outputs if look.remove_single_output_tags.isdisjoint(_tags_of(output))]
+
+
 def parts_of(outputs: Iterable[Output], cell: Cell, problems: list[Problem]) -> Iterator[Part | Prose]:
     """A kernel sends what a cell prints in pieces, which are joined here."""
     for stream, group in groupby(outputs, _stream_of):
@@ -45,6 +52,11 @@ def parts_of(outputs: Iterable[Output], cell: Cell, problems: list[Problem]) -> 
         except (LookupError, TypeError, AttributeError, ValueError, OverflowError):
             problems.append(Problem("An output of the cell is damaged.", "Run the cell again and save.", cell.place()))
             yield Failure("This output is damaged.")
+
+
+def _tags_of(output: Output) -> list[str]:
+    metadata = output.get("metadata")
+    return as_list(metadata.get("tags")) if isinstance(metadata, dict) else []
 
 
 def _stream_of(output: Output) -> str:

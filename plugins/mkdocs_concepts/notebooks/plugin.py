@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
+from copy import copy
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -104,6 +105,8 @@ class NotebooksPlugin(ConceptsPlugin[NotebooksConfig]):
     @event_priority(-999)
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
         if opened := self._opened.get(page.file.src_uri):
+            if self._options.ignores_h1_titles:
+                page.title = _title_without_headings(page)
             drawing = Drawing(self._options.look.extra_classes, bool(config.theme.get("highlightjs")))
             address_of = partial(self._address_of, self.site.pages[page.file.src_uri])
             extensions = config.markdown_extensions
@@ -117,7 +120,10 @@ class NotebooksPlugin(ConceptsPlugin[NotebooksConfig]):
         facts = self.site.pages[page.file.src_uri].facts
         for path in opened.inputs:
             facts.reads(Path(os.path.normpath(path)))
-        self._choose_title(page)
+        # MkDocs takes a heading only from the very top, where a notebook often has its imports.
+        heading = next((item.title for item in page.toc if item.level == 1), None)
+        if heading and "title" not in vars(page) and "title" not in page.meta:
+            page.title = heading
         if self._options.includes_requirejs:
             html = f"{templating.render('notebooks/requirejs.html')}\n{html}"
         if self._options.includes_source and opened.document.sources:
@@ -136,13 +142,6 @@ class NotebooksPlugin(ConceptsPlugin[NotebooksConfig]):
     def on_build_error(self, *, error: Exception) -> None:
         notebook_page.set(None)
 
-    def _choose_title(self, page: Page) -> None:
-        """MkDocs takes a heading only from the very top, where a notebook often has its imports."""
-        if self._options.ignores_h1_titles:
-            page._title_from_render = None
-        elif not page._title_from_render:
-            page._title_from_render = next((item.title for item in page.toc if item.level == 1), None)
-
     def _address_of(self, rendered: Rendered, written: str) -> str | None:
         file = rendered.page.file
         if written.startswith(SCHEME):
@@ -160,6 +159,13 @@ class NotebooksPlugin(ConceptsPlugin[NotebooksConfig]):
     def _url_of(self, src_uri: str) -> str:
         file = self._files.get_file_from_path(src_uri)
         return file.url if file else ""
+
+
+def _title_without_headings(page: Page) -> Any:
+    """From `nav`, the front matter or the file's name, as MkDocs has it for a page with no text."""
+    blank = copy(page)
+    blank.markdown = ""
+    return blank.title
 
 
 def _take_over_from_jupyter_plugin(config: MkDocsConfig) -> Any:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import html
-import json
 import posixpath
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote, urljoin, urlsplit
@@ -14,7 +14,7 @@ from mkdocs.structure.files import File, Files, InclusionLevel, set_exclusions
 from mkdocs.utils import markdown_extensions
 
 from mkdocs_concepts.files import shown_path
-from mkdocs_concepts.notebooks.outputs import EXPECTS_ERROR
+from mkdocs_concepts.notebooks.download import download_of
 from mkdocs_concepts.notebooks.runs import files_ever_made
 from mkdocs_concepts.notebooks.shelf import must_stay_private
 from mkdocs_concepts.problems import Place, Problem
@@ -46,8 +46,9 @@ def add_files_of(rendered: Rendered, opened: Opened, options: Options, site: Sit
     if any(must_stay_private(path, site) for path in opened.inputs):
         return
     folder = posixpath.dirname(file.dest_uri)
-    if options.includes_source and document.sources:
-        _add(files, site, posixpath.join(folder, source_name(file)), _without_tracebacks(file.content_bytes))
+    if options.includes_source and opened.notebook and document.sources:
+        download = download_of(opened.notebook, Path(file.abs_src_path or ""), options.look)
+        _add(files, site, posixpath.join(folder, source_name(file)), download)
     for name in options.data_files(file.src_uri):
         path = site.root / name
         if not path.is_file():
@@ -66,14 +67,12 @@ def remove_helpers(site: Site, files: Files) -> None:
     if not helpers:
         return
     base = urlsplit(site.config.site_url or "/").path
-    linked = {
-        unquote(
-            urljoin(base + rendered.page.url, html.unescape(address).replace(site.config.site_url or base, base, 1))
-        )
-        for rendered in site.pages.values()
-        if ".py" in (rendered.page.content or "")
-        for address in _LINK.findall(rendered.page.content or "")
-    }
+    linked = set()
+    for page in (rendered.page for rendered in site.pages.values() if ".py" in (rendered.page.content or "")):
+        for address in _LINK.findall(page.content or ""):
+            on_this_host = html.unescape(address).replace(site.config.site_url or base, base, 1)
+            with suppress(ValueError):  # concepts links reports it.
+                linked.add(unquote(urljoin(base + page.url, on_this_host)))
     for file in helpers:
         if unquote(base + quote(file.dest_uri)) not in linked:
             files.remove(file)
@@ -116,19 +115,3 @@ def _add(files: Files, site: Site, uri: str, content: bytes | Path) -> None:
         file = File.generated(site.config, name, abs_src_path=str(content), inclusion=InclusionLevel.INCLUDED)
     file.dest_uri = uri
     files.append(file)
-
-
-def _without_tracebacks(source: bytes) -> bytes:
-    """The download is the author's file, byte for byte, unless it holds an error that the page does not show."""
-    if b'"traceback"' not in source:
-        return source
-    try:
-        notebook = json.loads(source)
-        cells = notebook.get("cells") or [cell for sheet in notebook["worksheets"] for cell in sheet["cells"]]
-    except ValueError:  # A Jupytext file has no outputs.
-        return source
-    unexpected = [cell for cell in cells if EXPECTS_ERROR not in ((cell.get("metadata") or {}).get("tags") or ())]
-    failed = [cell for cell in unexpected if any("traceback" in output for output in cell.get("outputs") or ())]
-    for cell in failed:
-        cell["outputs"] = [output for output in cell["outputs"] if "traceback" not in output]
-    return json.dumps(notebook, indent=1).encode() if failed else source

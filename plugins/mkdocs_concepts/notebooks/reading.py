@@ -18,6 +18,7 @@ LARGEST_MEGABYTES = 200
 Output = Mapping[str, Any]
 """One output of a code cell, as nbformat 4 defines it."""
 
+_MYST_CELL = re.compile(r"^`{3,}\{code-cell\}", re.MULTILINE)
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -62,9 +63,7 @@ def read_notebook(path: Path, shown_as: str) -> Notebook:
     text = read_text(path, shown_as)
     suffix = path.suffix.lower()
     try:
-        if suffix == ".ipynb":
-            return _notebook(_from_json(text), shown_as)
-        notebook = _notebook(_from_jupytext(text, suffix), shown_as)
+        notebook = _notebook(parse(text, suffix), shown_as)
     except json.JSONDecodeError as error:
         cause = (
             "it holds an unresolved merge conflict" if "\n<<<<<<< " in text else f"its JSON is damaged ({error.msg})"
@@ -73,7 +72,26 @@ def read_notebook(path: Path, shown_as: str) -> Notebook:
     except Exception as error:  # Jupytext lets through whatever YAML and nbformat raise.
         cause = "its cells are not in Jupyter's format" if suffix == ".ipynb" else " ".join(str(error).split())
         raise _unreadable(cause, Place(shown_as)) from error
-    return replace(notebook, cells=list(_with_lines_of_file(notebook.cells, text)))
+    return notebook if suffix == ".ipynb" else replace(notebook, cells=list(_with_lines_of_file(notebook.cells, text)))
+
+
+def parse(text: str, suffix: str) -> Any:
+    """The notebook in Jupyter's format 4."""
+    if suffix != ".ipynb":
+        import jupytext
+
+        return jupytext.reads(text, fmt=jupytext_format(text, suffix))
+    content = json.loads(text)
+    if "worksheets" not in content:
+        return content
+    import nbformat
+
+    return nbformat.convert(nbformat.reader.reads(text), 4)  # type: ignore[no-untyped-call]
+
+
+def jupytext_format(text: str, suffix: str) -> str:
+    """Jupytext knows MyST only by the full header that it writes itself, and otherwise takes its cells for prose."""
+    return "md:myst" if suffix == ".md" and _MYST_CELL.search(text) else suffix.lstrip(".")
 
 
 def joined(text: Any) -> str:
@@ -84,21 +102,6 @@ def joined(text: Any) -> str:
 
 def _unreadable(cause: str, place: Place) -> ProblemError:
     return ProblemError(f"The notebook cannot be read: {cause}.", "Restore it, or repair it in Jupyter.", place=place)
-
-
-def _from_json(text: str) -> Any:
-    content = json.loads(text)
-    if "worksheets" not in content:
-        return content
-    import nbformat
-
-    return nbformat.convert(nbformat.reader.reads(text), 4)  # type: ignore[no-untyped-call]
-
-
-def _from_jupytext(text: str, suffix: str) -> Any:
-    import jupytext
-
-    return jupytext.reads(text, fmt=suffix.lstrip("."))
 
 
 def _notebook(content: Any, shown_as: str) -> Notebook:

@@ -26,6 +26,8 @@ class Opened:
     """A notebook in one build."""
 
     document: Document
+    notebook: Notebook | None = None
+    """As its file has it, or None when that cannot be read."""
     problems: list[Problem] = field(default_factory=list)
     """Those of executing it."""
     inputs: list[Path] = field(default_factory=list)
@@ -65,7 +67,7 @@ class Shelf:
         notebook = entry.notebook
         code = "\n".join(cell.text for cell in notebook.cells if cell.kind == "code")
         if not options.executes(str(path)) or not code.strip():
-            return Opened(entry.document(options.look, None))
+            return Opened(entry.document(options.look, None), notebook)
 
         inputs = Inputs(site.root, path.parent, (*entry.declared, *options.data_files(src_uri)), code)
         kernel = Kernel(options.kernel or notebook.kernel, options.allows_errors, timeout)
@@ -83,7 +85,7 @@ class Shelf:
         site.watched.update(pattern for pattern in patterns if not pattern.is_relative_to(job.docs))
         problems = [run.problem] if run and run.problem else []
         problems += [_missing(name, notebook) for name in inputs.missing() if name in entry.declared]
-        return Opened(entry.document(options.look, run), problems, inputs.files(), run if must_run else None)
+        return Opened(entry.document(options.look, run), notebook, problems, inputs.files(), run if must_run else None)
 
 
 def must_stay_private(path: Path, site: Site) -> bool:

@@ -1,0 +1,40 @@
+"""The notebook that a reader downloads: the author's file, less what its tags and errors keep off the page."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+from mkdocs_concepts.files import read_text
+from mkdocs_concepts.notebooks.options import Look
+from mkdocs_concepts.notebooks.outputs import EXPECTS_ERROR, kept_outputs
+from mkdocs_concepts.notebooks.reading import Cell, Notebook, jupytext_format, parse
+
+
+def download_of(notebook: Notebook, path: Path, look: Look) -> bytes:
+    """With nothing to take out, it is the file byte for byte."""
+    kept = [_kept(cell, look) for cell in notebook.cells]
+    if kept == notebook.cells:
+        return path.read_bytes()
+    text, suffix = read_text(path, notebook.path), path.suffix.lower()
+    content = parse(text, suffix)
+    for stored, cell in zip(content["cells"], kept, strict=False):
+        if cell and cell.kind == "code":
+            stored.update(source=stored["source"] if cell.text else "", outputs=cell.outputs)
+    content["cells"] = [stored for stored, cell in zip(content["cells"], kept, strict=False) if cell]
+    if suffix == ".ipynb":
+        return json.dumps(content, indent=1).encode()
+    import jupytext
+
+    # Left to itself, Jupytext writes no metadata but its own and the kernel's.
+    content["metadata"].setdefault("jupytext", {}).setdefault("notebook_metadata_filter", "all")
+    return str(jupytext.writes(content, fmt=jupytext_format(text, suffix))).encode()
+
+
+def _kept(cell: Cell, look: Look) -> Cell | None:
+    loses_input = bool(cell.tags & look.remove_input_tags)
+    if cell.tags & look.remove_cell_tags or (loses_input and cell.kind != "code"):
+        return None
+    outputs = [output for output in kept_outputs(cell, look) if EXPECTS_ERROR in cell.tags or "traceback" not in output]
+    return replace(cell, source=replace(cell.source, text="") if loses_input else cell.source, outputs=outputs)
