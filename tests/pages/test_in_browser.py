@@ -186,6 +186,9 @@ def test_only_maths_fetches_the_font_and_wide_maths_scrolls_by_itself(site, new_
     assert tab.locator(".concepts-equation").evaluate("box => box.scrollWidth > 2 * box.clientWidth")
     tab.get_by_role("link", name="(1)").click()
     expect(tab.locator("#wide")).to_be_in_viewport()
+    for left in (0, 200):
+        tab.locator(".concepts-equation").evaluate(f"box => box.scrollTo({left}, 0)")
+        expect(tab.locator("#wide mtext")).to_be_in_viewport(ratio=1)
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 375)])
@@ -210,12 +213,14 @@ def search(tab, site, query):
     box.press("Backspace")
     expect(hits).to_have_count(0)
     box.press_sequentially(query)
+    box.press("End")  # A letter that has no key is inserted without the `keyup` that starts a search.
     return hits
 
 
 def test_search_finds_identifiers_and_unaccented_names(site, new_tab):
     tab = opened(new_tab, site.url)
     sections = {"2306.16842": "related", "1508.07909": "related", "Vulic": "related", "Sogaard": "related"}
+    sections["Vulić"] = "related"
     for query, section in {**sections, "2012.15613": "references", "Munoz": "references"}.items():
         hits = search(tab, site, query)
         expect(hits.and_(tab.locator(f"[href*='paper/'][href$='#{section}']"))).to_have_count(1)
@@ -225,7 +230,9 @@ def test_the_first_search_hit_opens_its_depth(site, new_tab):
     tab = opened(new_tab, site.url)
     hits = search(tab, site, "zebras")
     expect(hits.and_(tab.locator("[href$='#mechanism']"))).to_have_count(1)
-    hits.first.click()
+    # Material heads the hits on a page with a link to the page itself, which carries no query.
+    hits.nth(1 if site.is_material else 0).click()
+    expect(tab.get_by_role("radio", name="Mechanism")).to_be_checked()
     expect(tab.locator(".concepts-depth p", has_text="Zebras")).to_be_visible()
 
 
@@ -235,3 +242,9 @@ def test_the_index_holds_no_token_ids_controls_or_excluded_text(site):
     for word in ("8396", "Inner", "Quagga", "How deep", "min read", "Linked from", "concepts-"):
         assert word not in index
     assert "Quagga" in site.text("tokens/index.html")
+
+
+def test_a_generated_title_is_the_pages_own_entry(site):
+    entries = json.loads(site.text("search/search_index.json"))["docs"]
+    assert "Always here" in next(entry["text"] for entry in entries if entry["location"] == "tokens/")
+    assert not [entry for entry in entries if entry["location"].endswith("#__title")]

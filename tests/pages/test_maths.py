@@ -180,3 +180,16 @@ def test_maths_can_be_left_to_another_tool(project, options, extensions):
     project.write("docs/index.md", r"$\ce{H2O}$")
     build = project.build()
     assert build.warnings == [] and r"\ce{H2O}" in build.text() and "<math" not in build.text()
+
+
+@pytest.mark.parametrize(
+    ("tex", "words", "letters"),
+    [
+        (r"$\text{if $x$ is odd}$", ["if", "is odd"], ["x"]),
+        (r"$$a_\textrm{$b_{c}$ or $d$}$$", ["or"], ["a", "b", "c", "d"]),
+        (r"$\text{costs \$5} x$", ["costs $5"], ["x"]),
+    ],
+)
+def test_text_may_hold_maths(tex, words, letters):
+    html, problems = convert(tex)
+    assert (texts(html, "mtext"), texts(html, "mi"), formulas(html) != [], problems) == (words, letters, True, [])

@@ -36,7 +36,7 @@ def address_key(url: str) -> str:
 def digest(html: str, address: str) -> Digest:
     tree = LexborHTMLParser(html)
     # References are not read through, and "Cited in" is not the author's link.
-    for node in reversed(tree.css(".concepts-references, .concepts-cited-in, .concepts-bibliography, .headerlink")):
+    for node in reversed(tree.css("[data-apparatus], .headerlink")):
         node.remove()
     links = set()
     for link in tree.css("a[href]:not([href^='#'])"):

@@ -4,10 +4,12 @@ import re
 
 ENVIRONMENT = r"\\begin\{(?P<environment>(?:equation|align|alignat|gather|multline)\*?)\}"
 
+# Text may hold maths of its own, between more dollar signs.
+_TEXT = r"\\text(?:rm|bf|it)?\{(?:[^{}]|\{[^{}]*\})*+\}"
 # Markdown's placeholders start with \x02. One in a formula means that a code span came first.
 _MATHS = rf"""
-    \$\$(?P<display>(?:\\text\{{[^{{}}]*\}}|\\.|[^\\$\x02`])++)\$\$
-  | \$(?!\s)(?P<inline>(?:\\text\{{[^{{}}]*\}}|\\.|[^\\$\x02`])++)(?<!\s)\$(?!\d)
+    \$\$(?P<display>(?:{_TEXT}|\\.|[^\\$\x02`])++)\$\$
+  | \$(?!\s)(?P<inline>(?:{_TEXT}|\\.|[^\\$\x02`])++)(?<!\s)\$(?!\d)
   | (?P<bare>{ENVIRONMENT}(?:(?!\\begin\{{(?P=environment)\}})[^\x02])*?\\end\{{(?P=environment)\}})
   | (?P<reference>\\(?:eq)?ref\{{[^{{}}\x02]*\}})
 """

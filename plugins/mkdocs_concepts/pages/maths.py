@@ -28,6 +28,8 @@ _REFERENCE = re.compile(r"\\(?:eq)?ref\s*\{([^{}]*)\}")
 _COMMENT = re.compile(r"(\\.)|%[^\n]*", re.DOTALL)
 _NUMBERED_CELL = re.compile(r'<mtd [^>]*\bid="([^"]*)"[^>]*><mtext>\(?(.*?)\)?</mtext>')
 _FAILURE = re.compile(r'<\w+ class="math-core-error" title="(?:\d+: )?([^"]*)"')
+_NUMBER = re.compile(r'<mtd (?=style="width:[^"]*text-align: right[^>]*><mtext>)')
+_TEXT_WITH_MATHS = re.compile(r"(\\(?:text(?:rm|bf|it)?))\{((?:[^{}$\\]|\\.)*+\$(?:[^{}\\]|\\.|\{[^{}]*\})*+)\}")
 _PRIME = re.compile("<mo>(?=[′″‴⁗]</mo>)")
 
 
@@ -80,7 +82,9 @@ def typeset(formulas: Sequence[Formula], macros: Mapping[str, str]) -> tuple[lis
         unknown = next((label for label in _REFERENCE.findall(formula.tex) if label not in numbers), None)
         if problem is None and unknown is not None:
             problem = unknown_label(unknown, numbers)
-        mathml = _PRIME.sub('<mo class="concepts-prime">', mathml)
+        mathml = _NUMBER.sub(
+            '<mtd class="concepts-equation-number" ', _PRIME.sub('<mo class="concepts-prime">', mathml)
+        )
         results.append(Typeset(problem=problem) if problem else Typeset(mathml, _plain(formula, numbers)))
     return results, numbers
 
@@ -102,12 +106,21 @@ def _refusal(formula: Formula) -> Problem | None:
 
 
 def _prepared(formula: Formula) -> str:
-    """The converter lacks `split`, and takes labels only in a numbered environment."""
+    """The converter lacks `split` and maths within text, and takes labels only in a numbered environment."""
     tex = re.sub(r"(\\(?:begin|end))\{split\}", r"\1{aligned}", formula.tex)
+    tex = _TEXT_WITH_MATHS.sub(_with_maths_outside, tex)
     if not formula.is_display or re.search(ENVIRONMENT, tex):
         return tex
     marks = "".join(mark[0] for pattern in (_TAG, _LABEL) for mark in pattern.finditer(tex))
     return rf"\begin{{equation}}{_TAG.sub('', _LABEL.sub('', tex))} {marks}\end{{equation}}" if marks else tex
+
+
+def _with_maths_outside(text: re.Match[str]) -> str:
+    pieces = re.split(r"(?<!\\)\$", text[2])
+    if len(pieces) % 2 == 0:  # A dollar sign has no partner, which the converter will report.
+        return text[0]
+    joined = "".join(f"{'' if n % 2 else text[1]}{{{piece}}}" for n, piece in enumerate(pieces) if piece)
+    return f"{{{joined}}}"
 
 
 def _plain(formula: Formula, numbers: Mapping[str, str]) -> str:

@@ -11,7 +11,7 @@ from mkdocs.config.base import Config
 from mkdocs.plugins import CombinedEvent, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
 
-from mkdocs_concepts import assets
+from mkdocs_concepts import assets, templating
 from mkdocs_concepts.pages import maths, prerequisites, search, twins
 from mkdocs_concepts.pages.articles import Article, complain, gather, relative_to_docs, remembered, twin_of
 from mkdocs_concepts.pages.drawing import Drawing
@@ -82,7 +82,10 @@ class PagesPlugin(ConceptsPlugin[PagesConfig]):
         site.fingerprints[SETTINGS] = lambda uri: json.dumps(self._fronts.get(uri, self._defaults).settings)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        """llms.txt is there from the start, so that pages can link to it."""
+        # MkDocs' own search. Material's has a worker of its own, which keeps every letter.
+        if lunr := files.get_file_from_path("search/lunr.js"):
+            lunr.content_string += str(templating.render("pages/trimmer.js"))
+        # llms.txt is there from the start, so that pages can link to it.
         if self._has_twins and files.get_file_from_path(_INDEX) is None:
             self._index = File.generated(config, _INDEX, content="", inclusion=InclusionLevel.INCLUDED)
             files.append(self._index)

@@ -23,6 +23,7 @@ _PLAIN_LETTERS = str.maketrans(
     dict(zip("øØłŁđĐðÐıħĦ", "oOlLdDdDihH", strict=True))
     | {"ß": "ss", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "þ": "th", "Þ": "Th"}
 )
+_BLANK_START = re.compile(r"\A(?:\s|<!--.*?-->)+", re.DOTALL)
 _TEXT_ONLY = ["a", "span", "cite", "em", "strong", "small", "abbr"]
 
 
@@ -60,7 +61,8 @@ def searchable(html: str) -> str:
         formula.replace_with(unicodedata.normalize("NFKC", formula.text()))
     tree.unwrap_tags(_TEXT_ONLY)
     assert tree.body is not None
-    return tree.body.inner_html or ""
+    # Material makes an entry of whatever is before the title, even a blank, and then shows the title twice.
+    return _BLANK_START.sub("", tree.body.inner_html or "")
 
 
 def text_before_depths(html: str) -> str | None:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urljoin
 
 from mkdocs_concepts.pages.articles import Article
 from mkdocs_concepts.pages.metadata import Publisher
@@ -73,8 +74,15 @@ def as_markdown(html: str, address: str) -> str:
         if (holder := code.closest("div")) and (language := re.search(r"language-\S+", holder.attr("class") or "")):
             code.add_class(language[0])
     if address:
-        root.resolve_links(address)
+        root.rewrite_links(partial(_absolute, address))
     return root.to_markdown(_options())
+
+
+def _absolute(page: str, link: str) -> str:
+    try:
+        return urljoin(page, link)
+    except ValueError:
+        return link  # concepts links reports it.
 
 
 def _stand_in(element: Element, markdown: str, *, is_block: bool = False) -> None:
