@@ -1,5 +1,6 @@
 """Where a report says that a link comes from, and how it is printed."""
 
+import nbformat
 import pytest
 
 
@@ -34,6 +35,19 @@ def test_each_link_is_traced_to_the_line_to_edit(site, check):
         "none.png": ["docs/own.css:2"],
         "lost.css": [f"mkdocs.yml:{line}"],
     }
+
+
+def test_an_address_with_a_backslash_escape_is_found_on_its_own_line(project, check):
+    project.configure(theme={"name": "mkdocs"})
+    project.write("docs/index.md", "[a](a.md)\n\n[b](a\\_b.md)")
+    assert check()[1]["a_b.md"]["where"] == ["docs/index.md:3"]
+
+
+def test_a_link_in_a_notebook_names_its_cell(project):
+    project.configure("mkdocs-jupyter", "concepts-notebooks", theme={"name": "mkdocs"})
+    cells = [nbformat.v4.new_markdown_cell(text) for text in ("# N", "Text.\n\n[a](gone.md)")]
+    project.write("docs/index.ipynb", nbformat.writes(nbformat.v4.new_notebook(cells=cells)))
+    assert "docs/index.ipynb:3: cell 2: gone.md" in project.run("concepts", "links").stdout
 
 
 def test_a_link_of_the_theme_is_listed_once(project, check):

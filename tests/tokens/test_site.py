@@ -30,6 +30,16 @@ def test_a_faulty_fence_is_not_taken_for_a_sound_one_that_starts_alike(project):
     }
 
 
+def test_a_text_that_critic_markup_has_changed_is_reported_and_not_counted(project):
+    project.configure({"concepts-tokens": {"default": "bytes"}}, theme=PLAIN, markdown_extensions=["pymdownx.critic"])
+    project.write("docs/index.md", '{++New.++}\n\n`a{--b--}`{count}\n\n`"\\u007b++i++}"`{ids}\n\n' + fence("{++i++}"))
+    build = project.build()
+    assert sorted(warning.split(" has ")[0] for warning in build.warnings) == [
+        f"docs/index.md:{line}: pymdownx.critic" for line in (3, 7)
+    ]
+    assert bytes(ids_in(build.html())) == b"{++i++}"
+
+
 def test_a_faulty_option_stops_the_build_with_a_message(project):
     project.configure({"concepts-tokens": {"default": "gtp2"}}, theme=PLAIN)
     build = project.build()

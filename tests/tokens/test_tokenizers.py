@@ -98,6 +98,10 @@ def test_a_hub_models_special_tokens_are_text_unless_asked_for(hub):
     assert convert(fence("[CLS] a", with_=BERT, special=True)).ids == [101, 169]
 
 
+def test_a_word_is_drawn_on_its_own_line_though_its_token_took_in_the_newline(hub):
+    assert convert(fence("a\n\tif b\nthe", with_=XLMR)).texts(".concepts-line") == ["▁a", "▁if▁b", "▁the"]
+
+
 def test_local_files_agree_with_the_hub(hub, tmp_path):
     shutil.copy(hub["google-t5/t5-small", "tokenizer.json"], tmp_path / "t5.JSON")
     shutil.copy(hub["google-t5/t5-small", "spiece.model"], tmp_path / "t5.model")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -12,6 +13,8 @@ from mkdocs_concepts.extension import facts_of, record_facts
 
 WRITTEN = "links.written"
 """Pairs of an address in the built page and its spelling in the source."""
+_ESCAPED = re.compile("\x02(\\d+)\x03")
+"""Markdown's stand-in for a character after a backslash."""
 
 
 class LinksExtension(Extension):
@@ -41,4 +44,5 @@ class _After(Treeprocessor):
 
     def run(self, root: Element) -> None:
         for node, name, written in self._before.links:
-            facts_of(self.md).add(WRITTEN, [node.get(name), written])
+            typed = _ESCAPED.sub(lambda escaped: f"\\{chr(int(escaped[1]))}", written or "")
+            facts_of(self.md).add(WRITTEN, [node.get(name), typed])

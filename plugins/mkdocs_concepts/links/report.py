@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from mkdocs_concepts.links.findings import Finding, Status
+from mkdocs_concepts.problems import Place
 
 _HEADINGS = {
     Status.BROKEN: "Broken",
@@ -32,8 +33,8 @@ def as_text(findings: Sequence[Finding]) -> Iterator[str]:
     for heading, group in _groups(findings):
         yield heading
         for finding in group:
-            yield f"  {finding.places[0]}: {describe(finding)}"
-            yield from (f"    also {place}" for place in finding.places[1:])
+            yield f"  {_named(finding.places[0])}: {describe(finding)}"
+            yield from (f"    also {_named(place)}" for place in finding.places[1:])
         yield ""
 
 
@@ -43,11 +44,15 @@ def as_job_summary(findings: Sequence[Finding], summary: str) -> Iterator[str]:
     for heading, group in _groups(findings):
         yield f"### {heading}\n\n<table>"
         for finding in group[:_MOST_SUMMARY_ROWS]:
-            where = "<br>".join(html.escape(str(place)) for place in finding.places)
+            where = "<br>".join(html.escape(_named(place)) for place in finding.places)
             yield f"<tr><td>{where}</td><td>{html.escape(describe(finding))}</td></tr>"
         yield "</table>\n"
         if len(group) > _MOST_SUMMARY_ROWS:
             yield f"The log has {len(group) - _MOST_SUMMARY_ROWS} more.\n"
+
+
+def _named(place: Place) -> str:
+    return str(place) if place.cell is None else f"{place}: cell {place.cell}"
 
 
 def _groups(findings: Sequence[Finding]) -> Iterator[tuple[str, list[Finding]]]:

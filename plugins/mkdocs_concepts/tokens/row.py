@@ -104,9 +104,11 @@ def clusters(text: str, tokens: Sequence[Token]) -> list[Cluster]:
         else:
             groups.append([token])
             ends.append(token.end)
-    starts = [group[0].start for group in groups] + [len(data)]
+    starts = [_start_on_line(group, data[group[0].start : end]) for group, end in zip(groups, ends, strict=True)] + [
+        len(data)
+    ]
     return [
-        Cluster(group, data[start:end].decode(errors="ignore"), b"\n" in data[start:following])
+        Cluster(group, data[group[0].start : end].decode(errors="ignore"), b"\n" in data[start:following])
         for group, start, end, following in zip(groups, starts, ends, starts[1:], strict=False)
     ]
 
@@ -163,6 +165,12 @@ def visible_in_terminal(text: str) -> str:
         _on_base(run[1]) if run[1] else mark_of(run[0]) if run[0] in " \t\n" else f"<{mark_of(run[0])}>"
         for run in pattern(_SHOWN_OR_UNSEEN).finditer(text)
     )
+
+
+def _start_on_line(group: Sequence[Token], covered: bytes) -> int:
+    """A newline that a tokeniser turned into the space of "▁word" belongs to the line before that word."""
+    is_kept = any(b"\n" in token.piece.data or token.piece.kind == "unknown" for token in group)
+    return group[0].start + (0 if is_kept else len(covered) - len(covered.lstrip()))
 
 
 def _on_base(text: str) -> str:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from markdown import Markdown
 from markdown.preprocessors import Preprocessor
+from markdown.util import ETX, STX
 
 from mkdocs_concepts.extension import facts_of, is_bare
 from mkdocs_concepts.problems import Problem, ProblemError, log
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 # Markdown marks its placeholders with two of these, and HTML has a use for none.
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
+# What pymdownx.critic leaves in place of its markup, even in code, before any other extension sees the page.
+_CRITIC_MARK = re.compile(r"[\x01\x02]czjqqkd:\d+[\x03\x04]")
 
 
 class Drawing(Preprocessor):
@@ -39,7 +42,11 @@ class Drawing(Preprocessor):
         """The HTML from `make`, or else its problem, which is recorded and shown in its place."""
         from mkdocs_concepts.templating import render_problem
 
+        fragment, critic_marks = _CRITIC_MARK.subn(STX + ETX, fragment)
         try:
+            if critic_marks:
+                remedy = "Put the text in double quotes, with \\u007b for each opening brace."
+                raise ProblemError("pymdownx.critic has taken part of this text for its own markup.", remedy)
             html = make(self._this_page())
         except Exception as error:
             html = render_problem(self.report(error, fragment), inline=inline)
