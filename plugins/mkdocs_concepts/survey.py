@@ -21,6 +21,7 @@ from mkdocs_concepts.problems import ProblemError
 from mkdocs_concepts.site import Site
 
 if TYPE_CHECKING:
+    from jinja2 import Environment
     from mkdocs.config.defaults import MkDocsConfig
     from mkdocs.structure.nav import Navigation
 
@@ -59,8 +60,21 @@ def survey(
                     plugin.command = "survey"
             if prepare:
                 prepare(config)
+            _leave_out_theme_files(config)
             build(config, serve_url="/")  # With a `serve_url`, MkDocs renders drafts too.
     return shared_events(config).site
+
+
+def _leave_out_theme_files(config: MkDocsConfig) -> None:
+    """A survey publishes nothing, and listing Material's 14,000 icons would be most of a short one."""
+    get_env = config.theme.get_env
+
+    def without_files() -> Environment:
+        env = get_env()
+        vars(env)["list_templates"] = lambda *_, **__: []
+        return env
+
+    vars(config.theme)["get_env"] = without_files
 
 
 def build_quietly(config_file: Path) -> Path:

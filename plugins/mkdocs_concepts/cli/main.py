@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -40,3 +42,6 @@ def concepts() -> None:
 
     Exit status: 0 fine, 1 problems found, 2 wrong use or configuration, 3 something could not be checked.
     """
+    # A command is short and mostly imports, so Python's search for garbage costs more than it finds.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
