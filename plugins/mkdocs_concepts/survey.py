@@ -104,7 +104,10 @@ def mkdocs_errors_as_problems() -> Iterator[None]:
     logger.handlers, logger.propagate = [errors], False
     try:
         yield
-    except (MkDocsException, UnicodeDecodeError) as error:
+    except Exception as error:
+        # MkDocs logs which page it could not read, and then raises whatever went wrong in it.
+        if not errors.messages and not isinstance(error, MkDocsException | UnicodeDecodeError):
+            raise
         raise ProblemError("\n".join(errors.messages) or str(error)) from error
     finally:
         logger.handlers, logger.propagate = before

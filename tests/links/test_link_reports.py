@@ -70,6 +70,13 @@ def test_a_sound_site_passes_from_another_folder(project, tmp_path, theme):
     assert "on 3 pages: none broken" in result.stdout
 
 
+def test_a_page_that_mkdocs_cannot_read_is_named_without_a_traceback(project):
+    project.configure()
+    project.write("docs/index.md", "[a](http://[oops)")
+    result = project.run("concepts", "links")
+    assert (result.returncode, "index.md" in result.stderr, "Traceback" in result.stderr) == (2, True, False)
+
+
 def test_github_gets_annotations_and_a_summary(project, tmp_path):
     project.write("site/index.html", '<a href="<b>%0A.png">x</a>')
     summary = tmp_path / "summary.md"
