@@ -7,6 +7,7 @@ import os
 import tempfile
 import uuid
 from collections.abc import Iterable
+from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -31,7 +32,6 @@ class Watcher(FileSystemEventHandler):
         self._server = server
         self._names: dict[Path, frozenset[str]] = {}
         self._watches: dict[Path, ObservedWatch] = {}
-        self._gone: set[Path] = set()
         self._trees: set[Path] = set()
         self._scratch = tempfile.TemporaryDirectory(prefix="concepts-")
         self._signal = Path(self._scratch.name, "changed")
@@ -41,27 +41,34 @@ class Watcher(FileSystemEventHandler):
     def follow(self, paths: Iterable[Path]) -> None:
         """Each path is a folder, a file that need not exist, or a glob."""
         # The observer gives up on a folder that is deleted, as by a change of branch, even if it comes back.
-        while self._gone:
-            folder = self._gone.pop()
-            self._names.pop(folder, None)
-            if watch := self._watches.pop(folder, None):
-                self._server.observer.unschedule(watch)
+        for poller in self._server.observer.emitters.copy():
+            if not poller.should_keep_running():
+                self._forget(Path(poller.watch.path), is_tree=poller.watch.is_recursive)
         for path in paths:
-            if not path.is_dir():
-                self._follow_file(path)
-            elif path not in self._trees:
+            self._follow_file(path)  # For a folder, this sees it come and go.
+            if path.is_dir() and path not in self._trees:
                 self._trees.add(path)
                 self._server.watch(str(path))
 
     def on_any_event(self, event: FileSystemEvent) -> None:
         if event.event_type not in _CHANGES or (event.is_directory and event.event_type == "modified"):
             return
-        if event.event_type == "deleted" and (folder := Path(os.fsdecode(event.src_path))) in self._watches:
-            self._gone.add(folder)
+        if event.event_type == "deleted" and Path(os.fsdecode(event.src_path)) in self._watches:
             self._signal.write_text(uuid.uuid4().hex)
         for path in (Path(os.fsdecode(event.src_path)), Path(os.fsdecode(event.dest_path))):
-            if any(path.name == name or fnmatch(path.name, name) for name in self._names.get(path.parent, ())):
+            changed = path.name.lower()
+            if any(changed == name or fnmatch(changed, name) for name in self._names.get(path.parent, ())):
                 self._signal.write_text(uuid.uuid4().hex)
+
+    def _forget(self, folder: Path, *, is_tree: bool) -> None:
+        if is_tree and folder in self._trees:
+            self._trees.remove(folder)
+            with suppress(KeyError):  # The server counts its requests, and `watch` in mkdocs.yml may have made one too.
+                while True:
+                    self._server.unwatch(str(folder))
+        elif not is_tree and folder in self._watches:
+            del self._names[folder]
+            self._server.observer.unschedule(self._watches.pop(folder))
 
     def _follow_file(self, path: Path) -> None:
         if path.is_symlink():
@@ -73,5 +80,5 @@ class Watcher(FileSystemEventHandler):
             return
         if path.parent not in self._names:
             self._watches[path.parent] = self._server.observer.schedule(self, str(path.parent), recursive=False)
-        # Replaced whole, because the observer's thread reads it.
-        self._names[path.parent] = self._names.get(path.parent, frozenset()) | {path.name}
+        # Replaced whole, because the observer's thread reads it. In lower case, since "*.bib" covers "Library.BIB".
+        self._names[path.parent] = self._names.get(path.parent, frozenset()) | {path.name.lower()}

@@ -34,6 +34,7 @@ from mkdocs_concepts.cache.pages import _SET_BY_RENDER
         (SearchIndex, "self._entries.append("),
         (MaterialIndex, "self.entries.append("),
         (LiveReloadServer, "self.build_delay"),
+        (LiveReloadServer.unwatch, "self._watched_paths[path] -= 1"),
         (LiveReloadServer, "self.observer = watchdog.observers.polling.PollingObserver("),
         (utils.get_theme_names, "get_themes()"),
     ],

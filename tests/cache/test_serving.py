@@ -1,6 +1,7 @@
 """`mkdocs serve` with the cache notices every kind of save, and gets over a rebuild that fails."""
 
 import shutil
+import time
 
 import pytest
 
@@ -106,3 +107,26 @@ def test_adding_the_plugin_while_serving_keeps_the_notes(site):
         server.wait_for("Added")
         assert server.get("raw/plan/").status_code == 200
     assert not (site.root / ".cache/concepts/mkdocs.build").exists()
+
+
+@pytest.mark.parametrize("watch", [[], ["overrides"]])
+def test_overrides_that_go_and_come_back_are_still_watched(site, watch):
+    """As when a branch without them is checked out for a while."""
+    template = '{%% extends "base.html" %%}{%% block footer %%}%s{%% endblock %%}'
+    site.write("overrides/main.html", template % "First")
+    site.configure("concepts-cache", theme={**DEFAULT_THEME, "custom_dir": "overrides"}, watch=watch)
+    with site.serve() as server:
+        fails(server, lambda: shutil.rmtree(site.root / "overrides"))
+        time.sleep(1)  # For the server to look, and give the folder up.
+        for word in ("Second", "Third"):
+            site.write("overrides/main.html", template % word)
+            server.wait_for(word)
+
+
+def test_a_new_library_with_capitals_in_its_suffix(site):
+    site.write("docs/index.md", "[@late]\n")
+    (site.root / "bib").mkdir()
+    site.configure("concepts-cite", "concepts-cache", theme=DEFAULT_THEME)
+    with site.serve() as server:
+        site.write("bib/Library.BIB", "@misc{late, author={Pop, Ana}, title={Latecomer}, year=2020}")
+        server.wait_for("Latecomer")
