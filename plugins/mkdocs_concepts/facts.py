@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import asdict, dataclass, field
@@ -79,6 +80,16 @@ def file_fingerprint(path: str) -> str:
         return _hash_file(path, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
     except (OSError, ValueError):
         return ""
+
+
+def folder_fingerprint(folder: str) -> str:
+    """Covers the names and content of the files under a folder, which need not exist."""
+    files: list[str] = []
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = (name for name in folders if name != "__pycache__")
+        files += (os.path.join(parent, name) for name in names)
+    listing = [(path[len(folder) :], file_fingerprint(path)) for path in sorted(files)]
+    return hashlib.sha256(repr(listing).encode()).hexdigest()
 
 
 @lru_cache(maxsize=16384)

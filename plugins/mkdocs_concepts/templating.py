@@ -9,8 +9,10 @@ from jinja2 import BaseLoader, ChoiceLoader, Environment, FileSystemLoader, Pref
 from markupsafe import Markup
 
 from mkdocs_concepts.assets import PACKAGE
+from mkdocs_concepts.facts import folder_fingerprint
 from mkdocs_concepts.problems import Problem
 
+_OVERRIDES = "concepts"
 _SHIPPED = ChoiceLoader(
     [
         PrefixLoader({folder.parent.name: FileSystemLoader(folder) for folder in PACKAGE.glob("*/templates")}),
@@ -25,11 +27,16 @@ environment = Environment(
 
 def use_overrides(custom_dir: str | None) -> None:
     """Called once a build. Overrides get a new loader each time, so that an edited one is read again."""
-    folder = Path(custom_dir, "concepts") if custom_dir else None
+    folder = Path(custom_dir, _OVERRIDES) if custom_dir else None
     loader: BaseLoader = ChoiceLoader([FileSystemLoader(folder), _SHIPPED]) if folder and folder.is_dir() else _SHIPPED
     if loader is not environment.loader and environment.cache is not None:
         environment.cache.clear()
     environment.loader = loader
+
+
+def overrides_fingerprint(custom_dir: str | None) -> str:
+    """For the key of markup that is kept. It covers every override, since one may include another."""
+    return folder_fingerprint(str(Path(custom_dir, _OVERRIDES))) if custom_dir else ""
 
 
 def render(template: str, /, **context: Any) -> Markup:

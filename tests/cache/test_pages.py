@@ -201,3 +201,52 @@ def test_a_dirty_build_and_commands_leave_the_cache_alone(site):
     site.build(dirty=True)
     assert site.run("concepts", "freeze").returncode == 0
     assert not (site.root / ".cache").exists()
+
+
+def test_a_file_that_is_written_between_two_pages_that_read_it(site, work):
+    hook = """
+import pathlib
+root = pathlib.Path(__file__).parent
+
+def on_pre_page(page, **_):
+    if page.file.src_uri == "a.md":
+        (root / "made.txt").write_text((root / "data.txt").read_text())
+"""
+    site.write("hook.py", hook)
+    for name in ("data.txt", "made.txt"):
+        site.write(name, "Old")
+    for name in ("index", "b"):
+        site.write(f"docs/{name}.md", '--8<-- "made.txt"\n')
+    snippets = {"pymdownx.snippets": {"base_path": str(site.root)}}
+    configure(site, hooks=["hook.py"], markdown_extensions=[snippets])
+    work(site)
+    site.write("data.txt", "Fresh")
+    assert "Fresh" in work(site).build.text("b/index.html")
+
+
+def test_the_bibliography_follows_a_template_that_an_override_includes(site, work):
+    site.write("bib/references.bib", ENTRIES)
+    site.write("docs/a.md", "[@one]\n")
+    site.write("docs/b.md", "/// bibliography\n///\n")
+    site.write("overrides/concepts/cite/reference.html", '{{ year }} {% include "mark.html" %}')
+    site.configure("concepts-cite", "concepts-cache", theme={**DEFAULT_THEME, "custom_dir": "overrides"})
+    for mark in ("Before", "After"):
+        site.write("overrides/concepts/mark.html", mark)
+        assert f"2020 {mark}" in work(site).build.text("b/index.html")
+
+
+def test_a_trusted_hook_that_puts_its_function_in_the_front_matter(site, work):
+    site.write("hook.py", "def on_page_markdown(markdown, page, **_):\n    page.meta['act'] = on_page_markdown\n")
+    configure(site, {"concepts-cache": {"trust": ["hook.py"]}}, hooks=["hook.py"])
+    assert work(site).rendered == ALL
+    assert work(site).rendered == set()
+
+
+def test_the_summaries_of_notes_are_all_kept(site, monkeypatch):
+    for name in ("one", "two"):
+        site.write(f"docs/raw/{name}.md", f"# Note\n\nNumber {name}.\n")
+    configure(site, "concepts-notes", "concepts-cache")
+    site.build(command="serve")
+    monkeypatch.delattr("mkdocs_concepts.notes.board._opening")
+    board = site.build(command="serve").text("raw/index.html")
+    assert "Number one." in board and "Number two." in board

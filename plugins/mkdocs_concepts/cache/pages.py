@@ -18,9 +18,10 @@ from mkdocs_concepts.cache import logs
 from mkdocs_concepts.cache.keys import Unknown, digest, is_within, module_of, text_digest
 from mkdocs_concepts.cache.store import Store, to_bytes, to_text
 from mkdocs_concepts.cache.trust import OURS, Trust
-from mkdocs_concepts.cache.versions import fingerprint_as_loaded, folder_fingerprint
-from mkdocs_concepts.facts import Facts
+from mkdocs_concepts.cache.versions import fingerprint_as_loaded
+from mkdocs_concepts.facts import Facts, file_fingerprint
 from mkdocs_concepts.problems import ProblemError
+from mkdocs_concepts.templating import overrides_fingerprint
 
 if TYPE_CHECKING:
     from mkdocs.config.defaults import MkDocsConfig
@@ -38,7 +39,7 @@ class PageCache:
     def __init__(self, site: Site, store: Store, trust: Trust, on_miss: Callable[[Page], bool]) -> None:
         """`on_miss` is told of a page that is about to be rendered, and says whether the store has gained entries."""
         self._site, self._store, self._trust, self._on_miss = site, store, trust, on_miss
-        self._fingerprint = cache(self._fingerprint_now)
+        self._fingerprint_once = cache(self._fingerprint_now)
 
     def intercept(self, page: Page) -> None:
         """Stand in for `page.render`, for one call."""
@@ -95,13 +96,12 @@ class PageCache:
             if is_within(type(plugin).__module__, OURS | {"mkdocs_jupyter"}) and hasattr(plugin, "config")
         }
         emoji = (config.mdx_configs.get("pymdownx.emoji") or {}).get("options") or {}
-        custom_dir = config.theme.custom_dir
         return digest(
             [config[name] for name in _SETTINGS],
             sorted(plugins.items()),
             dict(config.theme),
             sorted(item for item in os.environ.items() if item[0].startswith("CONCEPTS_")),
-            custom_dir and folder_fingerprint(os.path.join(custom_dir, "concepts")),
+            overrides_fingerprint(config.theme.custom_dir),
             [fingerprint_as_loaded(os.path.abspath(folder)) for folder in emoji.get("custom_icons", ())],
             # Snippets' base_path and the like may be relative.
             os.getcwd(),
@@ -146,7 +146,7 @@ class PageCache:
             targets[PurePath(path).as_posix()] = _link_target(file)
             return file
 
-        before = _rest_of(rendered)
+        before = _rest_of(rendered, self._trust.vouched)
         self._store.asked = []
         vars(files)["get_file_from_path"] = look_up_and_record
         try:
@@ -158,7 +158,7 @@ class PageCache:
         if (
             "volatile" in rendered.facts.inputs
             or any(record.name != link_log.name and record.levelno > logging.DEBUG for record in records)
-            or _rest_of(rendered) != before
+            or _rest_of(rendered, self._trust.vouched) != before
             or json.loads(json.dumps(facts, default=str)) != facts
         ):
             return
@@ -175,6 +175,10 @@ class PageCache:
             "log_level": logs.level(),
         }
         self._store.put(_name(page), key, data, to_bytes(page.content or ""))
+
+    def _fingerprint(self, kind: str, name: str) -> str | None:
+        # A notebook or a hook may write a file between two pages that read it.
+        return file_fingerprint(name) if kind == "file" else self._fingerprint_once(kind, name)
 
     def _fingerprint_now(self, kind: str, name: str) -> str | None:
         try:
@@ -195,7 +199,7 @@ def _link_target(file: File | None) -> list[Any] | None:
     return None if file is None else [file.url, file.inclusion.is_excluded()]
 
 
-def _rest_of(rendered: Rendered) -> object:
+def _rest_of(rendered: Rendered, vouched: frozenset[str]) -> object:
     """What a restored page would not get, if rendering changed it."""
     attributes = {name: id(value) for name, value in vars(rendered.page).items() if name not in _SET_BY_RENDER}
-    return attributes, digest(rendered.page.meta), id(rendered.cells)
+    return attributes, digest(rendered.page.meta, vouched=vouched), id(rendered.cells)

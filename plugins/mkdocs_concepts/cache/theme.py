@@ -20,7 +20,7 @@ from mkdocs_concepts.cache.reads import BODY, UNCOVERED, UNCOVERED_SETTINGS, Rea
 from mkdocs_concepts.cache.store import Store, to_bytes, to_text
 from mkdocs_concepts.cache.templates import ThemeLoader
 from mkdocs_concepts.cache.trust import Trust
-from mkdocs_concepts.cache.versions import folder_fingerprint
+from mkdocs_concepts.facts import folder_fingerprint
 
 if TYPE_CHECKING:
     from mkdocs.config.defaults import MkDocsConfig

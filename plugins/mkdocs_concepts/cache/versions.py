@@ -10,7 +10,7 @@ from mkdocs.plugins import BasePlugin
 
 from mkdocs_concepts.assets import PACKAGE
 from mkdocs_concepts.cache.keys import digest
-from mkdocs_concepts.facts import file_fingerprint
+from mkdocs_concepts.facts import file_fingerprint, folder_fingerprint
 
 _first_seen: dict[str, str] = {}
 
@@ -22,14 +22,6 @@ def software_version() -> str:
         with suppress(OSError):
             installed += (name for name in os.listdir(folder or ".") if name.endswith((".dist-info", ".egg-info")))
     return digest(sys.version, BasePlugin.__module__, sorted(set(installed)), fingerprint_as_loaded(str(PACKAGE)))
-
-
-def folder_fingerprint(folder: str) -> str:
-    files: list[str] = []
-    for parent, folders, names in os.walk(folder, followlinks=True):
-        folders[:] = (name for name in folders if name != "__pycache__")
-        files += (os.path.join(parent, name) for name in names)
-    return digest([[path[len(folder) :], file_fingerprint(path)] for path in sorted(files)])
 
 
 def fingerprint_as_loaded(path: str) -> str:

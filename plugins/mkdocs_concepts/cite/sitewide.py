@@ -98,9 +98,8 @@ class SiteLists:
             references = alphabetical(map(reference_to, entries))
             return [[each.key, str(markup.reference_html(each, each.year)), each.bibtex] for each in references]
 
-        assert templating.environment.loader is not None
-        template, _, _ = templating.environment.loader.get_source(templating.environment, markup.REFERENCE_TEMPLATE)
-        version = hashlib.sha256("".join([template, *(entry.fingerprint for entry in entries)]).encode()).hexdigest()
+        overrides = templating.overrides_fingerprint(self.site.config.theme.custom_dir)
+        version = hashlib.sha256("".join([overrides, *(entry.fingerprint for entry in entries)]).encode()).hexdigest()
         rows = self.site.remember("cite.bibliography", version, draw)
         return [row[:2] for row in rows], "\n\n".join(row[2] for row in rows)
 

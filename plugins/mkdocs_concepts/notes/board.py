@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import hashlib
 import html
 import itertools
 import os
@@ -99,7 +100,8 @@ def _card_of(site: Site, note: Rendered, mark: Mark) -> Card:
     byline = read_byline(written)
     if byline.problems:
         site.problems += placed(byline.problems, site.sources(note))
-    minutes, opening = site.remember("notes.summary", content, lambda: [reading_minutes(content), _opening(content)])
+    name, key = f"notes.summary:{page.file.src_uri}", hashlib.sha256(content.encode(errors="replace")).hexdigest()
+    minutes, opening = site.remember(name, key, lambda: [reading_minutes(content), _opening(content)])
     return Card(
         # MkDocs leaves a title that it took from a heading escaped.
         title=str(meta.get("title") or html.unescape(str(page.title))),
