@@ -1,5 +1,7 @@
 """The playground as a reader uses it, in Chromium."""
 
+from textwrap import indent
+
 import pytest
 from playwright.sync_api import expect
 
@@ -180,3 +182,40 @@ def test_it_is_accessible_and_fits_a_phone(play, axe, scheme):
     assert axe(tab, "figure") == []
     boxes = "[...document.querySelectorAll('.concepts-figure-body, [data-part=view]')]"
     assert tab.evaluate(f"{boxes}.every(box => box.scrollWidth <= box.clientWidth)")
+
+
+def test_a_long_list_of_words_is_counted_whole_and_drawn_in_part(play):
+    tab, first, _ = play(permissions=["clipboard-read", "clipboard-write"])
+    tab.evaluate("navigator.clipboard.writeText('word\\n'.repeat(200_000))")
+    first.locator("textarea").press("Control+a")
+    first.locator("textarea").press("Control+v")
+    expect(first.locator("[data-part=count]")).to_have_text("400,000")
+    expect(first.locator(".concepts-line")).to_have_count(2000)
+    expect(first.locator("[data-part=rest]")).to_have_text("The first 4,000 tokens are drawn.")
+
+
+def test_a_link_opens_the_depth_the_fold_and_the_tab_that_hide_its_playground(project, fence, host, new_tab):
+    tabs = f'=== "One"\n\n    Text.\n\n=== "Two"\n\n{indent(fence("start"), "    ")}'
+    filler = "Text.\n\n" * 40
+    project.write(
+        "docs/index.md",
+        f"---\nkind: concept\ntitle: Deep\n---\n\n## Story {{depth=1}}\n\n{filler}"
+        f"## More {{depth=2}}\n\n{filler}??? note\n\n{indent(tabs, '    ')}{filler}",
+    )
+    project.configure(
+        "concepts-tokens",
+        "concepts-pages",
+        theme={"name": "material", "font": False},
+        markdown_extensions=["pymdownx.details", {"pymdownx.tabbed": {"alternate_style": True}}],
+    )
+    assert project.build(site_dir=str(project.root / "public")).warnings == []
+    url = host(project.root / "public")
+    arriving, reading = new_tab(), new_tab()
+    arriving.goto(f"{url}#playground=sent")
+    reading.goto(url)
+    expect(reading.locator("concepts-playground textarea")).to_be_hidden()
+    reading.evaluate("location.hash = '#playground=sent'")
+    for tab in (arriving, reading):
+        expect(tab.locator("concepts-playground textarea")).to_have_value("sent")
+        expect(tab.locator("concepts-playground textarea")).to_be_in_viewport()
+        assert tab.errors == []

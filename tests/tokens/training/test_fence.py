@@ -152,6 +152,7 @@ FAULTS = [
     (f"samples: {'a' * 501}", TOY, "'samples' has 501 bytes"),
     ("name: gpt2", TOY, "There is already a tokeniser 'gpt2'."),
     ("merges: [lo, ow]", TOY, "Merge 2 was expected to make 'ow', but it makes 'low'."),
+    ("merges: 8", TOY, "For the number of merges, write 'steps: 8'."),
     ("steps: 1\nexpect: 24", TOY, "expected to take 24 tokens, but they take 30 and then 25."),
     ("algorithm: unigram\nfile: long.txt", "", "500,001 characters, and the limit is 500,000"),
 ]

@@ -38,6 +38,10 @@ def site(tmp_path_factory):
     unigram = fence({"algorithm": "unigram", "text": TOY, "samples": "slower"})
     figures = "".join(fence({**options, "samples": samples}) for options, samples in FIGURES)
     project.write("docs/course/lesson.md", f"# Lesson\n\n{figures}{others}{unigram}[Homeward](../index.md)")
+    tiny = fence({"counts": {"at": 3, "te": 2}, "steps": 2}) + fence(
+        {"text": "שלום שלום עולם", "algorithm": "wordpiece"}
+    )
+    project.write("docs/tiny.md", f"# Tiny\n\n{tiny}")
     (project.root / "public").mkdir()
     with folder_server(project.root / "public") as url:
         theme = {
@@ -193,3 +197,32 @@ def test_it_is_accessible(lesson, axe, scheme):
     for slider in tab.get_by_role("slider").all():
         slider.fill("3")
     assert axe(tab, "figure") == []
+
+
+def test_a_tiny_corpus_keeps_room_only_for_its_own_pairs_and_has_a_whole_chart(site, new_tab):
+    tab = new_tab()
+    tab.goto(f"{site}tiny/")
+    figure = tab.locator("concepts-training").first
+    expect(figure.locator(".concepts-stepper-pair")).to_have_count(2)
+    room, row = (figure.locator(part).first.bounding_box() for part in ("[data-part=pairs]", ".concepts-stepper-pair"))
+    assert room["height"] == pytest.approx(2 * row["height"], abs=1)
+    figure.get_by_role("slider").press("End")
+    stretch, dot, end = figure.locator("svg").evaluate(
+        """svg => [
+            svg.getCTM().a / svg.getCTM().d,
+            svg.querySelector("path").getPointAtLength(0).x,
+            [...svg.querySelector("polyline").points].at(-1).x,
+        ]"""
+    )
+    assert 0.5 < stretch < 2
+    assert dot == end == 300
+
+
+def test_a_pair_runs_the_way_that_its_word_does(site, new_tab):
+    tab = new_tab()
+    tab.goto(f"{site}tiny/")
+    for figure, runs_right in zip(tab.locator("concepts-training").all(), [True, False], strict=True):
+        for part in ("words", "pairs"):
+            underlined = figure.locator(f"[data-part={part}] [data-token-id].concepts-stepper-next")
+            first, second = (underlined.nth(index).bounding_box()["x"] for index in (0, 1))
+            assert (first < second) == runs_right

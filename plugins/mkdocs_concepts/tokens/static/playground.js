@@ -4,6 +4,7 @@ import { counted, drawLines } from "./playground-row.js";
 const LONGEST_TEXT = 5_000_000;
 const LONGEST_IN_BOX = 30_000;
 const LONGEST_LINK = 100_000;
+const MOST_LINES = 2000;
 const BLOCK = 40;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -44,7 +45,9 @@ class Result {
         const { text } = this.playground;
         if (text.length > LONGEST_TEXT) throw Error(`the text has over ${counted(LONGEST_TEXT, "character")}`);
         this.element.dataset.state = "working";
-        await this.draw(text, await ask({ file, text, special, limit }));
+        // Layout slows with the number of lines, however short they are.
+        const lines = encoder.encode(text.slice(0, limit).split("\n", MOST_LINES).join("\n"));
+        await this.draw(text, await ask({ file, text, special, limit: Math.min(limit, lines.length + 1) }));
       }
       this.element.dataset.state = "ready";
     } catch (error) {
@@ -187,10 +190,20 @@ customElements.define("concepts-playground", class extends HTMLElement {
     if (!location.hash.startsWith(this.prefix)) return;
     // Unlike decodeURIComponent, this reads what it can of a link that was cut short.
     this.text = new URLSearchParams(`=${location.hash.slice(this.prefix.length)}`).get("");
-    for (let fold = this; (fold = fold.parentElement.closest("details")); ) fold.open = true;
-    this.scrollIntoView({ block: "center" });
+    this.reveal();
+    // A concept hides its deeper sections when its own script runs, which may be later.
+    customElements.whenDefined("concepts-depths").then(() => this.reveal());
     this.update();
   };
+
+  reveal() {
+    for (let fold = this; (fold = fold.parentElement.closest("details, .tabbed-block")); ) {
+      if (fold.localName === "details") fold.open = true;
+      else fold.closest(".tabbed-set").children[[...fold.parentNode.children].indexOf(fold)].click();
+    }
+    this.dispatchEvent(new Event("beforematch"));
+    this.scrollIntoView({ block: "center" });
+  }
 
   async copyLink() {
     const said = this.part("said");

@@ -97,6 +97,8 @@ customElements.define("concepts-training", class extends HTMLElement {
     for (const chip of chips) chip.classList.toggle("concepts-stepper-next", !index);
     const numbers = [formatted(count), ...(isScored ? [rounded(scoreOf(leader))] : [])];
     const row = span("stepper-pair", span("", ...chips), span("stepper-bar"), ...numbers.map((text) => span("", text)));
+    // In the order that the words show them, which for Arabic is from the right.
+    row.firstChild.dir = "auto";
     row.style.setProperty("--share", scoreOf(leader) / scoreOf(best));
     row.place = `${left}+${right}`;
     return row;
@@ -136,7 +138,7 @@ customElements.define("concepts-training", class extends HTMLElement {
     part("size").textContent = `${formatted(first + step)} entries`;
     part("tokens").textContent = formatted(tokens[step]);
     part("saved").textContent = step ? `−${formatted(tokens[step - 1] - tokens[step])}` : "";
-    part("dot").setAttribute("d", `M${step},${100 - (100 * tokens[step]) / tokens[0]}h0`);
+    part("dot").setAttribute("d", `M${(300 * step) / (last || 1)},${100 - (100 * tokens[step]) / tokens[0]}h0`);
     part("slider").value = step;
     part("slider").ariaValueText = part("step").textContent = `${step} of ${last}`;
     // A button that is truly disabled would lose the keyboard's focus.

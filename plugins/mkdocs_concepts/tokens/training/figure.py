@@ -66,7 +66,10 @@ def _check_merges(options: Options, training: Merging) -> None:
         made = f"'{tokenizer.piece(first + step).written}'" if step < len(tokenizer.merges) else "nothing"
         if made != f"'{claimed}'":
             message = f"Merge {step + 1} was expected to make '{claimed}', but it makes {made}."
-            raise ProblemError(message, "Correct 'merges', and the prose that relies on it.", focus="merges")
+            remedy = "Correct 'merges', and the prose that relies on it."
+            if options.values["merges"] == claimed and claimed.isdigit():
+                remedy = f"For the number of merges, write 'steps: {claimed}'."
+            raise ProblemError(message, remedy, focus="merges")
 
 
 def _check_tokens(options: Options, before: int, after: int) -> None:

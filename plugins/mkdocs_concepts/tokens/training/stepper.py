@@ -181,9 +181,10 @@ def _leader(tokenizer: Trained, leader: Candidate) -> list[int]:
 
 
 def _outline(tokens: Sequence[int]) -> str:
-    """The corners of the chart of token counts, in a box that is one unit wide for each merge and 100 high."""
-    steps = range(0, len(tokens), max(1, len(tokens) // 100))
-    return " ".join(f"{step},{100 - 100 * tokens[step] / tokens[0]:.1f}" for step in [*steps, len(tokens) - 1])
+    """The corners of the chart of token counts, in a box 300 by 100. Stretching a narrower box smears the lines."""
+    last = len(tokens) - 1
+    steps = [*range(0, last, max(1, last // 100)), last]
+    return " ".join(f"{300 * step / (last or 1):.1f},{100 - 100 * tokens[step] / tokens[0]:.1f}" for step in steps)
 
 
 def _plain(training: Merging, rows: Sequence[_Row], samples: Sequence[str]) -> str:
