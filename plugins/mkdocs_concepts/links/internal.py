@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -18,6 +19,8 @@ from mkdocs_concepts.links.findings import Fault, Finding, Status, Use
 from mkdocs_concepts.problems import did_you_mean
 
 _PAGES = (".html", ".htm")
+# Text for the browser to highlight, or for a playground to start with.
+_NOT_AN_ANCHOR = re.compile(r":~:.*|^playground(?:-\d+)?=.*")
 _NOWHERE = "https://site.invalid/"
 """Stands in for the address of a site that has none."""
 
@@ -153,7 +156,7 @@ class BuiltSite:
             similar = self._by_folded_name.get(folded) or self._by_folded_name.get(f"{folded}/index.html")
             return f"The site has no {target.name}." + (f" Mind the letter case: it has {similar}." if similar else "")
         anchors = self._anchors.get(target.name)
-        fragment = target.fragment.partition(":~:")[0]  # What follows is text to highlight.
+        fragment = _NOT_AN_ANCHOR.sub("", target.fragment)
         if anchors is None or fragment.lower() in {"", "top"} or not anchors.isdisjoint({fragment, unquote(fragment)}):
             return ""
         return f"{target.name} has no anchor '{unquote(fragment)}'. {did_you_mean(unquote(fragment), anchors)}".strip()
