@@ -1,5 +1,7 @@
 """The events that every plugin shares, driven by a plugin that adds nothing of its own."""
 
+import pytest
+
 HOOK = """
 from mkdocs.config.base import LegacyConfig
 from mkdocs_concepts.plugin import ConceptsPlugin
@@ -50,3 +52,15 @@ def test_serve_follows_an_include_that_is_made_changed_and_made_again(project):
         server.wait_until(lambda: "Second." not in server.get().text)
         part.write_text("Third.")
         assert server.wait_for("Third.")
+
+
+@pytest.mark.parametrize("fault", ["{% if %}", "{{ no_such_name }}", "{{ 1 // 0 }}"])
+def test_a_broken_override_is_reported_with_its_line(project, fault):
+    project.configure("concepts-cite", "concepts-cache", theme={"name": "mkdocs", "custom_dir": "theme"})
+    project.write("theme/concepts/cite/reference.html", f"<span>\n{fault}</span>")
+    project.write("bib/a.bib", "@misc{a, title={A}}")
+    project.write("docs/index.md", "[@a]")
+    result = project.run("mkdocs", "build")
+    assert result.returncode == 1
+    assert "theme/concepts/cite/reference.html:2: The template failed" in result.stderr
+    assert "Traceback" not in result.stderr

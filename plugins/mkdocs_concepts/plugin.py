@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from markupsafe import Markup
 from mkdocs.config.base import Config, LegacyConfig
-from mkdocs.exceptions import PluginError
+from mkdocs.exceptions import Abort, PluginError
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
 
 from mkdocs_concepts import assets, templating
 from mkdocs_concepts.facts import Facts, rendering
-from mkdocs_concepts.problems import ProblemError, report
+from mkdocs_concepts.problems import ProblemError, log, report
 from mkdocs_concepts.site import Rendered, Site
 
 if TYPE_CHECKING:
@@ -137,10 +137,15 @@ class SharedEvents(BasePlugin[LegacyConfig]):
         report(self.site.all_problems())
         self._watch_inputs()
 
+    # Last, since it may raise.
+    @event_priority(-1000)
     def on_build_error(self, *, error: Exception) -> None:
         rendering.set(None)
         # The file whose absence broke this build may yet be made.
         self._watch_inputs()
+        if problem := templating.fault_in_overrides(error, self.site.config.theme.custom_dir, self.site.root):
+            log.error("%s", problem)
+            raise Abort("Aborted with an error in a template!") from error
 
     # After any plugin that changes how the server watches.
     @event_priority(-100)

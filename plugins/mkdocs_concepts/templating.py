@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import traceback
 from pathlib import Path
 from typing import Any
 
-from jinja2 import BaseLoader, ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
+from jinja2 import BaseLoader, ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined, TemplateError
 from markupsafe import Markup
 
 from mkdocs_concepts.assets import PACKAGE
 from mkdocs_concepts.facts import folder_fingerprint
-from mkdocs_concepts.problems import Problem
+from mkdocs_concepts.files import shown_path
+from mkdocs_concepts.problems import Place, Problem
 
 _OVERRIDES = "concepts"
 _SHIPPED = ChoiceLoader(
@@ -37,6 +39,16 @@ def use_overrides(custom_dir: str | None) -> None:
 def overrides_fingerprint(custom_dir: str | None) -> str:
     """For the key of markup that is kept. It covers every override, since one may include another."""
     return folder_fingerprint(str(Path(custom_dir, _OVERRIDES))) if custom_dir else ""
+
+
+def fault_in_overrides(error: Exception, custom_dir: str | None, root: Path) -> Problem | None:
+    """The problem to report, if `error` came from one of the site's templates. Jinja puts their lines in tracebacks."""
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if custom_dir and Path(frame.filename).is_relative_to(Path(custom_dir, _OVERRIDES)):
+            reason = str(error.message if isinstance(error, TemplateError) else error).rstrip(".")
+            place = Place(shown_path(frame.filename, root), frame.lineno or 1)
+            return Problem(f"The template failed: {reason}.", "Compare it with the package's own.", place)
+    return None
 
 
 def render(template: str, /, **context: Any) -> Markup:
