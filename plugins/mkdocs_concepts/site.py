@@ -24,6 +24,11 @@ if TYPE_CHECKING:
 Json = TypeVar("Json")
 
 
+def root_of(config: MkDocsConfig) -> Path:
+    """The folder of mkdocs.yml. Every configured path is relative to it."""
+    return Path(config.config_file_path or "mkdocs.yml").absolute().parent
+
+
 @dataclass
 class Rendered:
     """A page of this build."""
@@ -41,8 +46,7 @@ class Rendered:
 class Site:
     def __init__(self, config: MkDocsConfig, *, command: str) -> None:
         self.config = config
-        self.root = Path(config.config_file_path or "mkdocs.yml").absolute().parent
-        """The folder of mkdocs.yml. Every configured path is relative to it."""
+        self.root = root_of(config)
         self.command = command
         """"build", "gh-deploy", "serve", or "survey" when a command renders the pages only for their facts."""
         self.pages: dict[str, Rendered] = {}

@@ -25,6 +25,7 @@ from mkdocs_concepts.cite.library import DEFAULT_PATTERN
 from mkdocs_concepts.cite.plugin import CitePlugin
 from mkdocs_concepts.plugin import ConceptsPlugin
 from mkdocs_concepts.problems import ProblemError
+from mkdocs_concepts.site import root_of
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -105,8 +106,7 @@ class ArxivPlugin(ConceptsPlugin[ArxivConfig]):
 def lock_of(config: MkDocsConfig) -> Lock:
     """A site's lock, whether or not it lists this plugin. A damaged one raises `ProblemError`."""
     plugin = config.plugins.get(NAME)
-    root = Path(config.config_file_path).absolute().parent
-    return Lock(root, plugin.config.lock if isinstance(plugin, ArxivPlugin) else DEFAULT_PATH)
+    return Lock(root_of(config), plugin.config.lock if isinstance(plugin, ArxivPlugin) else DEFAULT_PATH)
 
 
 def bib_patterns(config: MkDocsConfig) -> list[str]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from mkdocs.exceptions import MkDocsException
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
-from mkdocs_concepts.files import read_text, shown_path
+from mkdocs_concepts.files import read_text
 from mkdocs_concepts.links.documents import read_html
 from mkdocs_concepts.links.origins import Origins, PageSource
 from mkdocs_concepts.locate import Source, locate
@@ -82,5 +82,4 @@ def _entry_links(site: Site, keys: Collection[str]) -> dict[tuple[str, str], Pla
 
 
 def _source_of(config_file: Path) -> Source:
-    path = shown_path(config_file, config_file.parent)
-    return Source(path, read_text(config_file, path))
+    return Source(config_file.name, read_text(config_file, config_file.name))
